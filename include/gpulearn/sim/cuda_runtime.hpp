@@ -1,0 +1,36 @@
+// The CUDA runtime and kernel language, for a CPU. docs/simulator.md describes it.
+//
+// The headers in this folder are what a program sees; engine/ does the work. The engine is compiled
+// inline, unless GPULEARN_SIM_LIBRARY says that it will be linked, which builds faster.
+#pragma once
+
+#ifndef GPULEARN_BACKEND_SIM
+#define GPULEARN_BACKEND_SIM 1
+#endif
+
+// Programs lean on what nvcc includes by itself.
+// NOLINTBEGIN(modernize-deprecated-headers)
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+// NOLINTEND(modernize-deprecated-headers)
+
+#include <gpulearn/sim/api_device.hpp>
+#include <gpulearn/sim/api_memory.hpp>
+#include <gpulearn/sim/api_stream.hpp>
+#include <gpulearn/sim/atomics.hpp>
+#include <gpulearn/sim/intrinsics.hpp>
+#include <gpulearn/sim/launch.hpp>
+#include <gpulearn/sim/math.hpp>
+#include <gpulearn/sim/sync.hpp>
+
+#ifndef GPULEARN_SIM_LIBRARY
+#include <gpulearn/sim/engine/all.hpp>
+#endif
+
+// Last, because the standard library uses some of these words in its own way.
+#include <gpulearn/sim/keywords.hpp>

@@ -1,0 +1,172 @@
+// What the API headers ask of the engine. The definitions are in engine/.
+#pragma once
+
+#include <gpulearn/sim/api_types.hpp>
+#include <gpulearn/sim/context.hpp>
+#include <gpulearn/sim/errors.hpp>
+#include <gpulearn/sim/vector_types.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef GPULEARN_SIM_LIBRARY
+#define GPULEARN_SIM_API
+#else
+#define GPULEARN_SIM_API inline
+#endif
+
+namespace gpulearn::detail::sim {
+
+// A place in the program. As a last parameter, `Site site = {}` holds the caller's.
+struct Site {
+  constexpr Site(const char* file_name = __builtin_FILE(), int line_number = __builtin_LINE())
+      : file(file_name), line(line_number) {}
+  const char* file;
+  int line;
+};
+
+// ---- The device (engine/device.hpp)
+
+// What cudaGetLastError will return.
+inline thread_local cudaError_t last_error = cudaSuccess;
+
+// Records that a call failed, and returns `code`. `why` says what was wrong with it.
+GPULEARN_SIM_API cudaError_t refuse(cudaError_t code, const char* why);
+// cudaSuccess, or the fault of an earlier kernel, which every later call returns.
+GPULEARN_SIM_API cudaError_t device_status();
+GPULEARN_SIM_API std::size_t total_memory();
+GPULEARN_SIM_API std::size_t free_memory();
+GPULEARN_SIM_API std::size_t& limit(cudaLimit which);
+GPULEARN_SIM_API cudaError_t reset_device();
+
+// ---- Memory (engine/memory.hpp)
+
+enum class Space { pageable, pinned, registered, device, managed, symbol };
+
+// `layers` of `rows` of `width` bytes.
+struct Box {
+  std::size_t width;
+  std::size_t rows = 1;
+  std::size_t layers = 1;
+};
+
+// Where a Box lies. The pitches are the bytes from one row, and one layer, to the next.
+struct Place {
+  const void* address;
+  std::size_t pitch = 0;
+  std::size_t layer_pitch = 0;
+};
+
+// The stream that work goes to, and whether the host waits for it.
+struct Queue {
+  cudaStream_t stream = nullptr;
+  bool waits = true;
+};
+
+enum class Direction { to_symbol, from_symbol };
+
+GPULEARN_SIM_API cudaError_t allocate(void** pointer, std::size_t bytes, Space space);
+// `space` is Space::device for cudaFree, and otherwise the one space that the call may free.
+GPULEARN_SIM_API cudaError_t release(void* pointer, Space space, Queue queue = {});
+GPULEARN_SIM_API cudaError_t register_host(void* pointer, std::size_t bytes);
+GPULEARN_SIM_API Space space_of(const void* pointer);
+GPULEARN_SIM_API cudaError_t copy(Place to, Place from, Box box, cudaMemcpyKind kind, Queue queue);
+GPULEARN_SIM_API cudaError_t fill(Place to, int byte, Box box, Queue queue);
+
+// A __device__, __constant__ or __managed__ variable. The rewriter declares each one. Without the
+// rewriter nothing tells them from host variables, and any variable is taken for a symbol.
+struct Symbol {
+  const void* address;
+  std::size_t bytes;
+  bool declared;
+};
+GPULEARN_SIM_API bool declare_symbol(const volatile void* address, std::size_t bytes, Space space,
+                                     const char* name, Site site);
+GPULEARN_SIM_API cudaError_t find_symbol(Symbol symbol, void** address, std::size_t* bytes);
+GPULEARN_SIM_API cudaError_t copy_symbol(Direction direction, Symbol symbol, std::size_t offset,
+                                         const void* other, std::size_t bytes, cudaMemcpyKind kind,
+                                         Queue queue);
+
+// ---- Streams and events (engine/streams.hpp)
+
+GPULEARN_SIM_API cudaError_t create_stream(cudaStream_t* stream, unsigned flags);
+GPULEARN_SIM_API cudaError_t destroy_stream(cudaStream_t stream);
+GPULEARN_SIM_API cudaError_t wait_for_stream(cudaStream_t stream);
+GPULEARN_SIM_API cudaError_t wait_for_device();
+GPULEARN_SIM_API cudaError_t call_on_host(cudaStream_t stream, cudaHostFn_t function, void* data);
+GPULEARN_SIM_API cudaError_t create_event(cudaEvent_t* event, unsigned flags);
+GPULEARN_SIM_API cudaError_t destroy_event(cudaEvent_t event);
+GPULEARN_SIM_API cudaError_t record_event(cudaEvent_t event, cudaStream_t stream);
+GPULEARN_SIM_API cudaError_t wait_for_event(cudaEvent_t event);
+GPULEARN_SIM_API cudaError_t stream_waits_for_event(cudaStream_t stream, cudaEvent_t event);
+GPULEARN_SIM_API cudaError_t elapsed_ms(float* ms, cudaEvent_t start, cudaEvent_t stop);
+
+// ---- Launches (engine/launches.hpp)
+
+// What goes between <<< and >>>.
+struct Config {
+  Config(dim3 grid, dim3 block, std::size_t shared = 0, cudaStream_t on = nullptr)
+      : blocks(grid), threads(block), shared_bytes(shared), stream(on) {}
+  dim3 blocks;
+  dim3 threads;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+struct Launch {
+  Config config;
+  const void* kernel;                // Null for an overloaded or deduced kernel.
+  const char* name;                  // As the launch spells it; null if it is not known.
+  void (*run_threads)(const void*);  // Runs threads of the current block, given `body`.
+  const void* body;
+};
+
+GPULEARN_SIM_API cudaError_t run(const Launch& launch);
+GPULEARN_SIM_API cudaFuncAttributes attributes_of(const void* kernel);
+GPULEARN_SIM_API cudaError_t allow_shared_bytes(const void* kernel, int bytes);
+
+// ---- Inside a kernel (engine/kernel_calls.hpp)
+
+// Which launch this core is running, counted from 1; 0 in host code.
+inline thread_local std::uint64_t running_launch = 0;
+// Set once the block's threads run as fibers. Until then they are the passes of a plain loop.
+inline thread_local bool block_has_fibers = false;
+// Atomics on this core that changed memory, and that did not. A spinning thread makes the second.
+inline thread_local unsigned changing_atomics = 0;
+inline thread_local unsigned idle_atomics = 0;
+
+inline bool in_kernel() { return running_launch != 0; }
+
+enum class WarpOp : unsigned char { sync, shuffle, ballot, match, converge };
+
+// One lane's part in a warp operation.
+struct WarpRequest {
+  WarpOp op;
+  unsigned mask;
+  std::uint64_t value;
+  unsigned source_lane;
+};
+
+struct BarrierResult {
+  int arrived;
+  int votes;
+};
+
+// Each of these suspends the calling thread: pass the result to hand_over().
+GPULEARN_SIM_API Handover arrive_at_barrier(bool vote, Site site);
+GPULEARN_SIM_API Handover arrive_in_warp(WarpRequest request, Site site);
+GPULEARN_SIM_API Handover step_aside();
+
+GPULEARN_SIM_API BarrierResult barrier_result();
+GPULEARN_SIM_API std::uint64_t warp_result();
+GPULEARN_SIM_API void* dynamic_shared_memory();
+GPULEARN_SIM_API void count_shared_bytes(std::size_t bytes, Site site);
+GPULEARN_SIM_API void check_launch_bounds(long long max_threads);
+[[gnu::format(printf, 1, 2)]] GPULEARN_SIM_API int device_printf(const char* pattern, ...);
+GPULEARN_SIM_API long long nanoseconds();
+// Fails the launch. The message, if there is one, is printed like a kernel's printf.
+[[noreturn]] GPULEARN_SIM_API void trap(const char* message);
+// Ends the program for something that nvcc would not have compiled.
+[[noreturn]] GPULEARN_SIM_API void reject_program(const char* problem, Site site);
+
+}  // namespace gpulearn::detail::sim

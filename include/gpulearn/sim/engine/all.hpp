@@ -1,0 +1,8 @@
+// The whole engine: the definitions of what engine.hpp declares.
+#pragma once
+
+#include <gpulearn/sim/engine/device.hpp>
+#include <gpulearn/sim/engine/kernel_calls.hpp>
+#include <gpulearn/sim/engine/launches.hpp>
+#include <gpulearn/sim/engine/memory.hpp>
+#include <gpulearn/sim/engine/streams.hpp>

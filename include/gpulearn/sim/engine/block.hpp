@@ -1,0 +1,270 @@
+// Runs blocks on one core, one at a time, and decides which of a block's threads goes next.
+//
+// A block starts as a plain loop over its threads (see run_threads). When a thread first has to
+// wait, the block is promoted: that thread keeps the loop's stack, and each later thread gets a
+// fiber when its turn comes. The order is fixed, so a block does the same on every run.
+#pragma once
+
+#include <gpulearn/sim/device_facts.hpp>
+#include <gpulearn/sim/engine/fiber.hpp>
+#include <gpulearn/sim/engine/job.hpp>
+#include <gpulearn/sim/engine/spin_watch.hpp>
+#include <gpulearn/sim/engine/warp.hpp>
+#include <gpulearn/sim/sync.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <utility>
+
+namespace gpulearn::detail::sim {
+
+class BlockRunner;
+// This core's runner, while it is inside a block.
+inline thread_local BlockRunner* active_runner = nullptr;
+
+class BlockRunner {
+ public:
+  // Runs the block at blockIdx. False if it was abandoned.
+  bool run(Job& job) {
+    job_ = &job;
+    abandoned_ = false;
+    threadIdx = {0, 0, 0};
+    block_has_fibers = false;
+    current_ = idle_fiber();
+    if (current_ == nullptr) {
+      job.fail(out_of_stacks());
+      return false;
+    }
+    active_runner = this;
+    hand_over({&home_, &current_->context});
+    active_runner = nullptr;
+    spin_watch_.saw_progress(job);
+    return !abandoned_;
+  }
+
+  // After an abandoned block, the fibers are stopped in the middle of their threads.
+  void discard_fibers() {
+    fibers_.clear();
+    idle_ = nullptr;
+  }
+
+  Handover arrive_at_barrier(bool vote, Site site) {
+    Fiber* self = suspend(Waiting::at_barrier, site);
+    at_barrier_.push(self);
+    barrier_.votes += vote ? 1 : 0;
+    if (++barrier_.arrived == running_) release_barrier();
+    return {&self->context, next()};
+  }
+
+  Handover arrive_in_warp(WarpRequest request, Site site) {
+    Fiber* self = suspend(Waiting::in_warp, site);
+    self->request = request;
+    if ((request.mask >> self->rank % warpSize & 1) == 0) {
+      job_->fail(
+          {cudaErrorIllegalInstruction,
+           error_at(site) + thread_text() +
+               format(" is lane %u, which its own mask 0x%08x leaves out\n"
+                      "help: a mask names every lane that makes the call; 0xffffffff is all 32",
+                      self->rank % warpSize, request.mask),
+           ""});
+      return {&self->context, give_up()};
+    }
+    warps_[self->rank / warpSize].arrive(*self, ready_);
+    return {&self->context, next()};
+  }
+
+  Handover step_aside(const void* stack_in_use) {
+    Fiber* self = suspend(Waiting::for_memory, {nullptr, 0});
+    self->stack_in_use = stack_in_use;
+    spinning_.push(self);
+    return {&self->context, next()};
+  }
+
+  // Leaves the block from inside a thread. No destructor runs, as on a GPU.
+  [[noreturn]] void abandon() {
+    hand_over({&current_->context, give_up()});
+    __builtin_unreachable();
+  }
+
+  Job& job() const { return *job_; }
+  const Fiber& current() const { return *current_; }
+  BarrierResult barrier_result() const { return last_barrier_; }
+
+ private:
+  // The life of every fiber: run a thread, or the whole plain loop, and ask what comes next.
+  [[noreturn]] static void fiber_main() {
+    BlockRunner& self = *active_runner;
+#ifdef GPULEARN_SIM_ASAN
+    const void* stack = nullptr;
+    std::size_t bytes = 0;
+    __sanitizer_finish_switch_fiber(nullptr, &stack, &bytes);
+    if (!block_has_fibers || self.started_ == 1) {  // The block's first fiber comes from home.
+      self.home_.stack = stack;
+      self.home_.stack_bytes = bytes;
+    }
+#endif
+    for (;;) {
+      self.job_->launch.run_threads(self.job_->launch.body);
+      hand_over(self.finish_thread());
+    }
+  }
+
+  Handover finish_thread() {
+    Fiber* self = current_;
+    self->waiting = Waiting::no;
+    self->next = std::exchange(idle_, self);
+    if (!block_has_fibers || --running_ == 0) return {&self->context, &home_};
+    spin_watch_.saw_progress(*job_);
+    warps_[self->rank / warpSize].leave(self->rank % warpSize, ready_);
+    if (barrier_.arrived == running_) release_barrier();  // Returned threads hold nobody up.
+    return {&self->context, next()};
+  }
+
+  Fiber* suspend(Waiting reason, Site site) {
+    if (!block_has_fibers) promote();
+    current_->waiting = reason;
+    current_->site = site;
+    return current_;
+  }
+
+  // The threads before the current one have run to their ends already.
+  [[gnu::noinline]] void promote() {
+    block_has_fibers = true;
+    threads_ = static_cast<unsigned>(volume(blockDim));
+    const unsigned rank = thread_rank();
+    current_->index = newest_ = threadIdx;
+    current_->rank = rank;
+    started_ = rank + 1;
+    running_ = static_cast<int>(threads_ - rank);
+    barrier_ = {};
+    ready_.clear();
+    at_barrier_.clear();
+    spinning_.clear();
+    for (unsigned first = 0; first < threads_; first += warpSize) {
+      const auto below = [&](unsigned end) {
+        return end <= first ? 0 : end - first >= warpSize ? ~0U : (1U << (end - first)) - 1;
+      };
+      warps_[first / warpSize].reset(below(threads_) & ~below(rank));
+    }
+  }
+
+  void release_barrier() {
+    last_barrier_ = std::exchange(barrier_, {});
+    ready_.take_all(at_barrier_);
+  }
+
+  Context* next() {
+    if (ready_.empty()) return next_when_none_is_ready();
+    return enter(ready_.pop());
+  }
+
+  Context* enter(Fiber* fiber) {
+    current_ = fiber;
+    threadIdx = fiber->index;
+    return &fiber->context;
+  }
+
+  [[gnu::noinline]] Context* next_when_none_is_ready() {
+    if (started_ < threads_) return start_thread();
+    for (unsigned warp = 0; warp * warpSize < threads_; ++warp) warps_[warp].converge(ready_);
+    if (ready_.empty()) {
+      if (job_->failed) return give_up();
+      if (spinning_.empty() || spin_watch_.deadlocked(*job_, [&] { return hash_of_spinners(); })) {
+        job_->fail({cudaErrorLaunchTimeout, describe_deadlock(), ""});
+        return give_up();
+      }
+      ready_.take_all(spinning_);
+    }
+    return enter(ready_.pop());
+  }
+
+  Context* start_thread() {
+    Fiber* fiber = idle_fiber();
+    if (fiber == nullptr) {
+      job_->fail(out_of_stacks());
+      return give_up();
+    }
+    if (++newest_.x == blockDim.x) {
+      newest_.x = 0;
+      if (++newest_.y == blockDim.y) newest_ = {0, 0, newest_.z + 1};
+    }
+    fiber->index = newest_;
+    fiber->rank = started_++;
+    return enter(fiber);
+  }
+
+  Context* give_up() {
+    abandoned_ = true;
+    return &home_;
+  }
+
+  Fiber* idle_fiber() {
+    if (idle_ != nullptr) return std::exchange(idle_, idle_->next);
+    Fiber& fiber = fibers_.emplace_back(fiber_main, fibers_.size());
+    return fiber.pages != nullptr ? &fiber : nullptr;
+  }
+
+  static Failure out_of_stacks() {
+    return {cudaErrorLaunchOutOfResources,
+            "gpulearn: error: there is no address space left for the threads' stacks\n"
+            "help: raise `ulimit -v`, or use fewer cores with GPULEARN_CORES=1",
+            ""};
+  }
+
+  std::uint64_t hash_of_spinners() const {
+    std::uint64_t hash = 0;
+    for (const Fiber* fiber = spinning_.front(); fiber != nullptr; fiber = fiber->next) {
+      hash += fiber->hash();
+    }
+    return hash;
+  }
+
+  // Names the first thread that waits in each way.
+  std::string describe_deadlock() const {
+    const Fiber* first[4] = {};
+    for (const Fiber& fiber : fibers_) {
+      const Fiber*& slot = first[static_cast<int>(fiber.waiting)];
+      if (slot == nullptr || fiber.rank < slot->rank) slot = &fiber;
+    }
+    std::string text;
+    const auto add = [&](const Fiber& fiber, const std::string& what) {
+      text += text.empty() ? error_at(fiber.site) + "deadlock: "
+              : fiber.site.file != nullptr
+                  ? format("%s:%d: note: ", fiber.site.file, fiber.site.line)
+                  : "note: ";
+      text += thread_text(fiber.index) + " " + what + "\n";
+    };
+    if (const Fiber* fiber = first[static_cast<int>(Waiting::for_memory)]) {
+      add(*fiber, "spins, waiting for a value that no running thread will write");
+    }
+    if (const Fiber* fiber = first[static_cast<int>(Waiting::in_warp)]) {
+      add(*fiber, format("waits for lanes 0x%08x of its mask 0x%08x",
+                         warps_[fiber->rank / warpSize].missing_for(*fiber), fiber->request.mask));
+    }
+    if (const Fiber* fiber = first[static_cast<int>(Waiting::at_barrier)]) {
+      add(*fiber, format("waits at __syncthreads(), which %d of %d running threads have reached",
+                         barrier_.arrived, running_));
+    }
+    return text + (spinning_.empty()
+                       ? "help: every lane in a mask must make the same call with the same mask"
+                       : "help: release every lock, and end the kernel where all blocks must meet");
+  }
+
+  Fiber* current_ = nullptr;
+  FiberQueue ready_, at_barrier_, spinning_;
+  BarrierResult barrier_{}, last_barrier_{};
+  int running_ = 0;  // Threads that have not returned.
+  unsigned threads_ = 0;
+  unsigned started_ = 0;
+  uint3 newest_{};  // The index of the thread that started last.
+  Fiber* idle_ = nullptr;
+  Job* job_ = nullptr;
+  bool abandoned_ = false;
+  Context home_;
+  SpinWatch spin_watch_;
+  std::deque<Fiber> fibers_;
+  Warp warps_[max_threads_per_block / warpSize];
+};
+
+}  // namespace gpulearn::detail::sim

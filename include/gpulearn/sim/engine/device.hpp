@@ -1,0 +1,50 @@
+// The device as a whole: its errors, its size, and resetting it.
+#pragma once
+
+#include <gpulearn/sim/engine/pages.hpp>
+#include <gpulearn/sim/engine/state.hpp>
+
+#include <unistd.h>
+
+namespace gpulearn::detail::sim {
+
+GPULEARN_SIM_API cudaError_t refuse(cudaError_t code, const char* /*why*/) {
+  last_error = code;
+  return code;
+}
+
+GPULEARN_SIM_API cudaError_t device_status() {
+  const LockedDevice device;
+  if (device->fault != cudaSuccess) last_error = device->fault;
+  return device->fault;
+}
+
+GPULEARN_SIM_API std::size_t total_memory() {
+  static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
+                            static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return bytes;
+}
+
+GPULEARN_SIM_API std::size_t free_memory() {
+  const LockedDevice device;
+  return total_memory() - device->allocated_bytes;
+}
+
+GPULEARN_SIM_API std::size_t& limit(cudaLimit which) { return device_state().limits[which % 3]; }
+
+GPULEARN_SIM_API cudaError_t reset_device() {
+  const LockedDevice device;
+  print_kernel_output();
+  for (const auto& [address, region] : device->regions) {
+    if (region.owned) unmap_buffer(region.start, region.bytes);
+  }
+  device->regions.clear();
+  device->allocated_bytes = 0;
+  device->streams.clear();
+  device->events.clear();
+  device->kernels.clear();
+  device->fault = device->unnoticed_fault = last_error = cudaSuccess;
+  return cudaSuccess;
+}
+
+}  // namespace gpulearn::detail::sim

@@ -1,0 +1,128 @@
+// A launch from the host's side: check its shape, run it, and keep what came of it.
+#pragma once
+
+#include <gpulearn/sim/device_facts.hpp>
+#include <gpulearn/sim/engine/job.hpp>
+#include <gpulearn/sim/engine/state.hpp>
+#include <gpulearn/sim/engine/workers.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+
+namespace gpulearn::detail::sim {
+
+// Static and dynamic shared memory together. An overloaded kernel has no address to look up, so it
+// gets the largest limit that any kernel was given.
+inline std::size_t shared_limit_of(const void* kernel) {
+  const LockedDevice device;
+  std::size_t most = default_shared_limit;
+  for (const auto& [address, state] : device->kernels) {
+    if ((kernel == nullptr || kernel == address) && state.shared_limit > 0) {
+      most = std::max(most, state.shared_limit + default_shared_limit);
+    }
+  }
+  return std::min(most, opt_in_shared_limit);
+}
+
+GPULEARN_SIM_API cudaFuncAttributes attributes_of(const void* kernel) {
+  const LockedDevice device;
+  const KernelState& state = device->kernels[kernel];
+  cudaFuncAttributes attributes{};
+  attributes.sharedSizeBytes = state.static_shared_bytes;
+  attributes.maxThreadsPerBlock =
+      state.launch_bounds > 0 ? state.launch_bounds : max_threads_per_block;
+  attributes.maxDynamicSharedSizeBytes = static_cast<int>(
+      state.shared_limit > 0
+          ? state.shared_limit
+          : default_shared_limit - std::min(state.static_shared_bytes, default_shared_limit));
+  attributes.ptxVersion = attributes.binaryVersion = 80;
+  return attributes;
+}
+
+GPULEARN_SIM_API cudaError_t allow_shared_bytes(const void* kernel, int bytes) {
+  const LockedDevice device;
+  if (bytes < 0 || static_cast<std::size_t>(bytes) > opt_in_shared_limit) {
+    return refuse(cudaErrorInvalidValue,
+                  format("a block can have at most %zu bytes of shared memory, not %d",
+                         opt_in_shared_limit, bytes)
+                      .c_str());
+  }
+  device->kernels[kernel].shared_limit = static_cast<std::size_t>(bytes);
+  return cudaSuccess;
+}
+
+inline std::string size_text(dim3 size) {
+  if (size.z != 1) return format("%u x %u x %u", size.x, size.y, size.z);
+  return size.y != 1 ? format("%u x %u", size.x, size.y) : format("%u", size.x);
+}
+
+// Why a GPU would refuse this launch, or nothing.
+inline std::string problem_with(const Launch& launch) {
+  const dim3 blocks = launch.config.blocks;
+  const dim3 threads = launch.config.threads;
+  if (blocks.x == 0 || blocks.y == 0 || blocks.z == 0)
+    return "a grid of " + size_text(blocks) + " blocks is empty";
+  if (threads.x == 0 || threads.y == 0 || threads.z == 0)
+    return "a block of " + size_text(threads) + " threads is empty";
+  if (blocks.x > 2147483647 || blocks.y > 65535 || blocks.z > 65535) {
+    return "a grid of " + size_text(blocks) +
+           " blocks passes the limit of 2147483647 x 65535 x 65535";
+  }
+  if (threads.z > 64)
+    return "a block of " + size_text(threads) + " threads passes the limit of 64 along z";
+  if (threads.x > 1024 || threads.y > 1024 || volume(threads) > max_threads_per_block) {
+    return "a block of " + size_text(threads) + " threads passes the limit of 1024";
+  }
+  const std::size_t most =
+      launch.kernel != nullptr
+          ? static_cast<std::size_t>(attributes_of(launch.kernel).maxDynamicSharedSizeBytes)
+          : shared_limit_of(nullptr);
+  if (launch.config.shared_bytes > most) {
+    return format("%zu bytes of dynamic shared memory pass the limit of %zu",
+                  launch.config.shared_bytes, most);
+  }
+  return "";
+}
+
+inline void warn_of_unprinted_output() {
+  if (in_kernel() || device_state().unprinted.empty()) return;
+  print_kernel_output();
+  tell_user(
+      "gpulearn: warning: the program ended without waiting for a kernel, so a GPU may lose "
+      "what that kernel printed\nhelp: call cudaDeviceSynchronize() after the launch");
+}
+
+GPULEARN_SIM_API cudaError_t run(const Launch& launch) {
+  if (in_kernel()) reject_program("launches from kernels are not simulated", {nullptr, 0});
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(launch.config.stream)) return error;
+  if (const std::string problem = problem_with(launch); !problem.empty()) {
+    return refuse(cudaErrorInvalidValue, problem.c_str());
+  }
+  if (device->unnoticed_fault != cudaSuccess) return cudaSuccess;
+  [[maybe_unused]] static const int registered = std::atexit(warn_of_unprinted_output);
+  print_kernel_output();
+
+  Job job(launch, ++device->launches, shared_limit_of(launch.kernel), core_count());
+  WorkerPool::instance().run(job);
+
+  if (launch.kernel != nullptr) {
+    KernelState& kernel = device->kernels[launch.kernel];
+    kernel.static_shared_bytes =
+        std::max<std::size_t>(kernel.static_shared_bytes, job.static_shared_bytes);
+    kernel.launch_bounds = job.launch_bounds;
+  }
+  device->unprinted += job.take_output() + job.failure.kernel_output;
+  if (!job.failed) return cudaSuccess;
+  // The kernel found at its first lines that the launch is too large for it.
+  if (job.failure.code == cudaErrorInvalidValue)
+    return refuse(job.failure.code, job.failure.message.c_str());
+  device->unnoticed_fault = job.failure.code;
+  print_kernel_output();
+  std::fflush(stdout);
+  if (!job.failure.message.empty()) tell_user(job.failure.message);
+  return cudaSuccess;
+}
+
+}  // namespace gpulearn::detail::sim

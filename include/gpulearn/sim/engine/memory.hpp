@@ -1,0 +1,229 @@
+// Allocations, symbols and copies. Each call refuses what the real runtime refuses.
+#pragma once
+
+#include <gpulearn/sim/engine/pages.hpp>
+#include <gpulearn/sim/engine/state.hpp>
+
+#include <cstring>
+#include <initializer_list>
+#include <map>
+
+namespace gpulearn::detail::sim {
+
+inline const Region* find_in(const std::map<std::uintptr_t, Region>& regions, const void* pointer) {
+  auto found = regions.upper_bound(number_of(pointer));
+  if (found == regions.begin()) return nullptr;
+  --found;
+  return number_of(pointer) - found->first < found->second.bytes ? &found->second : nullptr;
+}
+
+// The memory known to CUDA that holds `pointer`, or null for ordinary host memory.
+inline const Region* region_at(const void* pointer) {
+  const LockedDevice device;
+  if (const Region* region = find_in(device->regions, pointer)) return region;
+  const Region* symbol = find_in(device->symbols, pointer);
+  return symbol != nullptr && symbol->space == Space::managed ? symbol : nullptr;
+}
+
+GPULEARN_SIM_API Space space_of(const void* pointer) {
+  const LockedDevice device;
+  const Region* region = region_at(pointer);
+  return region != nullptr ? region->space : Space::pageable;
+}
+
+GPULEARN_SIM_API cudaError_t allocate(void** pointer, std::size_t bytes, Space space) {
+  const LockedDevice device;
+  if (const cudaError_t error = device_status()) return error;
+  if (pointer == nullptr) {
+    return refuse(cudaErrorInvalidValue, "it needs the address of a pointer, as in `&p`");
+  }
+  *pointer = nullptr;
+  if (bytes == 0) return cudaSuccess;
+  char* start = bytes <= free_memory() ? map_buffer(bytes) : nullptr;
+  if (start == nullptr) {
+    return refuse(cudaErrorMemoryAllocation,
+                  format("it asks for %zu bytes, and %zu are free", bytes, free_memory()).c_str());
+  }
+  device->regions[number_of(start)] = {start, bytes, space, true};
+  device->allocated_bytes += bytes;
+  *pointer = start;
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t register_host(void* pointer, std::size_t bytes) {
+  const LockedDevice device;
+  if (const cudaError_t error = device_status()) return error;
+  if (pointer == nullptr || bytes == 0) return refuse(cudaErrorInvalidValue, "its range is empty");
+  const auto next = device->regions.lower_bound(number_of(pointer));
+  if (region_at(pointer) != nullptr ||
+      (next != device->regions.end() && next->first - number_of(pointer) < bytes)) {
+    return refuse(cudaErrorHostMemoryAlreadyRegistered, "that memory is already pinned");
+  }
+  device->regions[number_of(pointer)] = {static_cast<char*>(pointer), bytes, Space::registered,
+                                         false};
+  return cudaSuccess;
+}
+
+inline bool may_free(Space call, const Region& region) {
+  if (call == Space::registered) return region.space == call;
+  return region.owned && (region.space == Space::pinned) == (call == Space::pinned);
+}
+
+GPULEARN_SIM_API cudaError_t release(void* pointer, Space space, Queue queue) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(queue.stream)) return error;
+  if (pointer == nullptr && space != Space::registered) return cudaSuccess;
+  if (const cudaError_t error = queue.waits ? finish_queued_work() : cudaSuccess) return error;
+  const auto found = device->regions.find(number_of(pointer));
+  if (found == device->regions.end() || !may_free(space, found->second)) {
+    return refuse(
+        space == Space::registered ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+        "that pointer is not one that it can free");
+  }
+  const Region region = found->second;
+  device->regions.erase(found);
+  if (region.owned) {
+    device->allocated_bytes -= region.bytes;
+    unmap_buffer(region.start, region.bytes);
+  }
+  return cudaSuccess;
+}
+
+inline bool is_empty(Box box) { return box.width == 0 || box.rows == 0 || box.layers == 0; }
+
+inline char* row_at(Place place, std::size_t layer, std::size_t row) {
+  return static_cast<char*>(const_cast<void*>(place.address)) + layer * place.layer_pitch +
+         row * place.pitch;
+}
+
+// `side` is "source" or "destination". Pinned memory counts as the device's, as it does in CUDA.
+inline cudaError_t check_place(Place place, Box box, bool must_be_device, const char* side) {
+  const auto reject = [&](cudaError_t code, const std::string& problem) {
+    return refuse(code, format("its %s %s", side, problem.c_str()).c_str());
+  };
+  if (place.address == nullptr) return reject(cudaErrorInvalidValue, "is null");
+  if (box.width > place.pitch) {
+    return reject(cudaErrorInvalidPitchValue,
+                  format("has a pitch of %zu bytes, for rows of %zu", place.pitch, box.width));
+  }
+  const Region* region = region_at(place.address);
+  if (region == nullptr) {
+    return must_be_device ? reject(cudaErrorInvalidValue, "is not device memory") : cudaSuccess;
+  }
+  const std::size_t room = region->bytes - (number_of(place.address) - number_of(region->start));
+  const std::size_t before_last_row =
+      (box.layers - 1) * place.layer_pitch + (box.rows - 1) * place.pitch;
+  if (box.rows > room || box.width > room || before_last_row > room - box.width) {
+    return reject(cudaErrorInvalidValue,
+                  format("has room for %zu bytes, not %zu", room, before_last_row + box.width));
+  }
+  return cudaSuccess;
+}
+
+inline cudaError_t move_bytes(Place to, Place from, Box box, Queue queue) {
+  // A copy into ordinary host memory waits, whatever the call's name says.
+  if (queue.waits || space_of(to.address) == Space::pageable) {
+    if (const cudaError_t error = finish_queued_work()) return error;
+  }
+  for (std::size_t layer = 0; layer < box.layers; ++layer) {
+    for (std::size_t row = 0; row < box.rows; ++row) {
+      std::memmove(row_at(to, layer, row), row_at(from, layer, row), box.width);
+    }
+  }
+  return cudaSuccess;
+}
+
+inline bool writes_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+}
+inline bool reads_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+}
+
+GPULEARN_SIM_API cudaError_t copy(Place to, Place from, Box box, cudaMemcpyKind kind, Queue queue) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(queue.stream)) return error;
+  if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) {
+    return refuse(cudaErrorInvalidMemcpyDirection, "its direction is not a cudaMemcpyKind");
+  }
+  if (is_empty(box)) return cudaSuccess;
+  if (const cudaError_t error = check_place(to, box, writes_device(kind), "destination"))
+    return error;
+  if (const cudaError_t error = check_place(from, box, reads_device(kind), "source")) return error;
+  return move_bytes(to, from, box, queue);
+}
+
+GPULEARN_SIM_API cudaError_t fill(Place to, int byte, Box box, Queue queue) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(queue.stream)) return error;
+  if (is_empty(box)) return cudaSuccess;
+  if (const cudaError_t error = check_place(to, box, true, "destination")) return error;
+  for (std::size_t layer = 0; layer < box.layers; ++layer) {
+    for (std::size_t row = 0; row < box.rows; ++row)
+      std::memset(row_at(to, layer, row), byte, box.width);
+  }
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API bool declare_symbol(const volatile void* address, std::size_t bytes, Space space,
+                                     const char* /*name*/, Site /*site*/) {
+  const LockedDevice device;
+  auto* start = static_cast<char*>(const_cast<void*>(address));
+  device->symbols[number_of(address)] = {start, bytes, space, false};
+  return true;
+}
+
+inline cudaError_t measure_symbol(Symbol& symbol) {
+  const LockedDevice device;
+  if (!symbol.declared) return cudaSuccess;
+  const auto found = device->symbols.find(number_of(symbol.address));
+  if (found == device->symbols.end()) {
+    return refuse(cudaErrorInvalidSymbol,
+                  "it needs a __device__ or __constant__ variable itself, with no `&` or quotes");
+  }
+  symbol.bytes = found->second.bytes;
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t find_symbol(Symbol symbol, void** address, std::size_t* bytes) {
+  const LockedDevice device;
+  if (const cudaError_t error = measure_symbol(symbol)) return error;
+  if (bytes != nullptr) *bytes = symbol.bytes;
+  if (address == nullptr) return cudaSuccess;
+  // Only from here on is the variable's address a device pointer, which cudaMemcpy accepts.
+  auto* start = static_cast<char*>(const_cast<void*>(symbol.address));
+  if (region_at(start) == nullptr) {
+    device->regions[number_of(start)] = {start, symbol.bytes, Space::device, false};
+  }
+  *address = start;
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t copy_symbol(Direction direction, Symbol symbol, std::size_t offset,
+                                         const void* other, std::size_t bytes, cudaMemcpyKind kind,
+                                         Queue queue) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(queue.stream)) return error;
+  if (const cudaError_t error = measure_symbol(symbol)) return error;
+  if (offset > symbol.bytes || bytes > symbol.bytes - offset) {
+    return refuse(
+        cudaErrorInvalidValue,
+        format("%zu bytes at offset %zu do not fit a variable of %zu", bytes, offset, symbol.bytes)
+            .c_str());
+  }
+  const bool inward = direction == Direction::to_symbol;
+  if (kind != cudaMemcpyDefault && !(inward ? writes_device(kind) : reads_device(kind))) {
+    return refuse(cudaErrorInvalidMemcpyDirection, "its direction contradicts its name");
+  }
+  if (bytes == 0) return cudaSuccess;
+  const Place inside{static_cast<const char*>(symbol.address) + offset, bytes};
+  const Place outside{other, bytes};
+  if (const cudaError_t error = check_place(outside, {bytes}, kind == cudaMemcpyDeviceToDevice,
+                                            inward ? "source" : "destination")) {
+    return error;
+  }
+  return inward ? move_bytes(inside, outside, {bytes}, queue)
+                : move_bytes(outside, inside, {bytes}, queue);
+}
+
+}  // namespace gpulearn::detail::sim

@@ -1,0 +1,115 @@
+// Everything that the simulated device remembers between calls.
+#pragma once
+
+#include <gpulearn/detail/format.hpp>
+#include <gpulearn/sim/engine.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace gpulearn::detail::sim {
+
+using Clock = std::chrono::steady_clock;
+
+inline std::uintptr_t number_of(const volatile void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+struct Region {
+  char* start;
+  std::size_t bytes;
+  Space space;
+  bool owned;  // Allocated here, rather than a variable or registered host memory.
+};
+
+struct EventState {
+  bool timed = true;
+  bool recorded = false;
+  Clock::time_point time;
+};
+
+struct KernelState {
+  std::size_t shared_limit = 0;  // From cudaFuncSetAttribute.
+  // A kernel declares these as it runs, so they are known from its first launch on.
+  std::size_t static_shared_bytes = 0;
+  int launch_bounds = 0;
+};
+
+struct DeviceState {
+  std::recursive_mutex mutex;  // One host thread uses the device at a time.
+  std::map<std::uintptr_t, Region> regions;
+  std::map<std::uintptr_t, Region> symbols;
+  std::size_t allocated_bytes = 0;
+  std::map<cudaStream_t, unsigned> streams;
+  std::map<cudaEvent_t, EventState> events;
+  std::uintptr_t last_handle = 0x100;  // Handles are numbers, and are never used twice.
+  std::map<const void*, KernelState> kernels;
+  std::uint64_t launches = 0;
+  std::size_t limits[3] = {1024, std::size_t{1} << 20, std::size_t{8} << 20};
+
+  // As on a GPU, a fault and a kernel's printf come to light only when the host next waits.
+  cudaError_t unnoticed_fault = cudaSuccess;
+  cudaError_t fault = cudaSuccess;
+  std::string unprinted;
+};
+
+// Never destroyed, so that a static object's destructor can still free its buffers.
+inline DeviceState& device_state() {
+  static auto* const state = new DeviceState;
+  return *state;
+}
+
+// Holds the device for one call of the API.
+class LockedDevice {
+ public:
+  LockedDevice() {
+    if (in_kernel())
+      reject_program("a kernel called the CUDA runtime, which is for host code", {nullptr, 0});
+    state_.mutex.lock();
+  }
+  LockedDevice(const LockedDevice&) = delete;
+  LockedDevice& operator=(const LockedDevice&) = delete;
+  ~LockedDevice() { state_.mutex.unlock(); }
+
+  DeviceState* operator->() const { return &state_; }
+
+ private:
+  DeviceState& state_ = device_state();
+};
+
+inline void print_kernel_output() {
+  const LockedDevice device;
+  if (device->unprinted.empty()) return;
+  std::fwrite(device->unprinted.data(), 1, device->unprinted.size(), stdout);
+  device->unprinted.clear();
+}
+
+// Standard output goes first, so that the two streams read in order.
+inline void tell_user(const std::string& message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", message.c_str());
+}
+
+// What every call that waits for the device does.
+inline cudaError_t finish_queued_work() {
+  const LockedDevice device;
+  print_kernel_output();
+  if (device->fault == cudaSuccess) device->fault = device->unnoticed_fault;
+  return device_status();
+}
+
+inline cudaError_t check_stream(cudaStream_t stream) {
+  const LockedDevice device;
+  if (const cudaError_t error = device_status()) return error;
+  if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread ||
+      device->streams.count(stream) != 0) {
+    return cudaSuccess;
+  }
+  return refuse(cudaErrorInvalidResourceHandle, "its stream was never created, or was destroyed");
+}
+
+}  // namespace gpulearn::detail::sim

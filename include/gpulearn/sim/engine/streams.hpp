@@ -1,0 +1,113 @@
+// Streams and events. Their work has already run, so waiting only brings its results to light.
+#pragma once
+
+#include <gpulearn/sim/engine/state.hpp>
+
+#include <chrono>
+
+namespace gpulearn::detail::sim {
+
+template <class Handle>
+cudaError_t new_handle(Handle* handle) {
+  const LockedDevice device;
+  if (const cudaError_t error = device_status()) return error;
+  if (handle == nullptr) return refuse(cudaErrorInvalidValue, "the pointer for its result is null");
+  *handle = reinterpret_cast<Handle>(++device->last_handle);
+  return cudaSuccess;
+}
+
+inline cudaError_t check_event(cudaEvent_t event) {
+  const LockedDevice device;
+  if (const cudaError_t error = device_status()) return error;
+  if (device->events.count(event) != 0) return cudaSuccess;
+  return refuse(cudaErrorInvalidResourceHandle, "its event was never created, or was destroyed");
+}
+
+GPULEARN_SIM_API cudaError_t create_stream(cudaStream_t* stream, unsigned flags) {
+  const LockedDevice device;
+  if (const cudaError_t error = new_handle(stream)) return error;
+  device->streams[*stream] = flags;
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t destroy_stream(cudaStream_t stream) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(stream)) return error;
+  if (device->streams.erase(stream) != 0) return cudaSuccess;
+  return refuse(cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed");
+}
+
+GPULEARN_SIM_API cudaError_t wait_for_stream(cudaStream_t stream) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(stream)) return error;
+  return finish_queued_work();
+}
+
+GPULEARN_SIM_API cudaError_t wait_for_device() { return finish_queued_work(); }
+
+GPULEARN_SIM_API cudaError_t call_on_host(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_stream(stream)) return error;
+  if (function == nullptr) return refuse(cudaErrorInvalidValue, "its function is null");
+  print_kernel_output();
+  if (device->unnoticed_fault == cudaSuccess) function(data);
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t create_event(cudaEvent_t* event, unsigned flags) {
+  const LockedDevice device;
+  if (const cudaError_t error = new_handle(event)) return error;
+  device->events[*event].timed = (flags & cudaEventDisableTiming) == 0;
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t destroy_event(cudaEvent_t event) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_event(event)) return error;
+  device->events.erase(event);
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t record_event(cudaEvent_t event, cudaStream_t stream) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_event(event)) return error;
+  if (const cudaError_t error = check_stream(stream)) return error;
+  EventState& state = device->events[event];
+  state.recorded = true;
+  state.time = Clock::now();
+  return cudaSuccess;
+}
+
+GPULEARN_SIM_API cudaError_t wait_for_event(cudaEvent_t event) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_event(event)) return error;
+  return finish_queued_work();
+}
+
+GPULEARN_SIM_API cudaError_t stream_waits_for_event(cudaStream_t stream, cudaEvent_t event) {
+  const LockedDevice device;
+  if (const cudaError_t error = check_event(event)) return error;
+  return check_stream(stream);
+}
+
+GPULEARN_SIM_API cudaError_t elapsed_ms(float* ms, cudaEvent_t start, cudaEvent_t stop) {
+  const LockedDevice device;
+  if (ms == nullptr) return refuse(cudaErrorInvalidValue, "the pointer for its result is null");
+  for (cudaEvent_t event : {start, stop}) {
+    if (const cudaError_t error = check_event(event)) return error;
+    if (!device->events[event].recorded || !device->events[event].timed) {
+      return refuse(cudaErrorInvalidResourceHandle, "both events must be recorded, with timing on");
+    }
+  }
+  static bool told = false;
+  if (!told) {
+    tell_user(
+        "gpulearn: note: on the simulator, event times are CPU times and say nothing about a GPU");
+  }
+  told = true;
+  const Clock::duration elapsed = device->events[stop].time - device->events[start].time;
+  *ms = std::chrono::duration<float, std::milli>(elapsed).count();
+  return cudaSuccess;
+}
+
+}  // namespace gpulearn::detail::sim
