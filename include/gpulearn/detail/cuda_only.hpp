@@ -1,0 +1,105 @@
+// What the library needs from real CUDA beyond its API. sim_only.hpp has the same names.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdio>
+#include <vector>
+
+#ifndef __CUDACC__
+// A .cpp file cannot hold kernels, but it must be able to parse the headers that help them.
+#include <device_launch_parameters.h>
+unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
+#endif
+
+namespace gpulearn::detail {
+
+// Hides a value from the optimiser. Given a 64-bit step it unrolls a stride loop, and pays for
+// the trip count with a 64-bit division in every thread.
+__device__ inline long long opaque(long long value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(value));
+#endif
+  return value;
+}
+
+// Reports a bad index. The host throws. A kernel cannot, so one thread prints and ends the launch.
+template <class Mistake>
+[[noreturn]] __host__ __device__ inline void reject_index(Mistake mistake) {
+#ifdef __CUDA_ARCH__
+  enum { silent, printing, printed };
+  static int state = silent;
+  if (atomicCAS(&state, silent, printing) == silent) {
+    mistake.print([](const char* pattern, auto... values) { printf(pattern, values...); });
+    __threadfence_system();
+    atomicExch(&state, printed);
+  }
+  while (atomicAdd(&state, 0) != printed) continue;  // An early trap would lose the message.
+  __trap();
+  __builtin_unreachable();
+#else
+  mistake.raise();
+#endif
+}
+
+#ifdef __CUDACC__
+
+template <size_t Unused>
+static __global__ void planted_kernel(bool speak) {
+  if (speak) printf(" ");
+}
+
+#if CUDART_VERSION >= 12050
+
+// Calls a function of the driver API without linking to the driver. True if it succeeded.
+template <class... Args>
+bool call_driver(const char* name, Args... args) {
+  void* function = nullptr;
+  return cudaGetDriverEntryPointByVersion(name, &function, 12040, cudaEnableDefault) ==
+             cudaSuccess &&
+         function != nullptr && reinterpret_cast<int (*)(Args...)>(function)(args...) == 0;
+}
+
+// CUDA loads a kernel at its first launch. This asks the driver to load now every kernel that was
+// compiled in the same source file as `kernel`. If it cannot, they load as usual.
+inline void load_neighbours(const void* kernel) {
+  cudaFunction_t function = nullptr;
+  void* module = nullptr;
+  unsigned count = 0;
+  if (cudaGetFuncBySymbol(&function, kernel) == cudaSuccess &&
+      call_driver("cuFuncGetModule", &module, function) &&
+      call_driver("cuModuleGetFunctionCount", &count, module)) {
+    std::vector<cudaFunction_t> neighbours(count);
+    if (call_driver("cuModuleEnumerateFunctions", neighbours.data(), count, module)) {
+      for (cudaFunction_t neighbour : neighbours) call_driver("cuFuncLoad", neighbour);
+    }
+  }
+}
+
+#else
+
+inline void load_neighbours(const void* /*kernel*/) {}
+
+#endif
+
+// Pays the first launch's costs now. It plants a kernel in the source file that names `Tag`, and
+// loads that kernel's neighbours. It also runs it: the first kernel that contains a printf, as
+// every checked Span does, waits about 6 ms for CUDA to set printing up.
+template <class Tag>
+void load_kernels_beside() {
+  static thread_local bool loaded = false;
+  if (loaded || cudaPeekAtLastError() != cudaSuccess) return;
+  planted_kernel<sizeof(Tag*)><<<1, 1>>>(false);
+  load_neighbours(reinterpret_cast<const void*>(planted_kernel<sizeof(Tag*)>));
+  cudaGetLastError();  // What failed here fails again, at the caller's own launch.
+  loaded = true;
+}
+
+#else
+
+template <class Tag>
+void load_kernels_beside() {}
+
+#endif
+
+}  // namespace gpulearn::detail

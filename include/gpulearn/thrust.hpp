@@ -1,0 +1,55 @@
+/// @file
+/// Thrust is the standard library's algorithms, run on the GPU. It tells device memory from host
+/// memory by the iterator's type, so a bare pointer has to be wrapped:
+///
+///     thrust::sort(thrust::device_pointer_cast(p), thrust::device_pointer_cast(p + n));
+///     thrust::sort(gl::thrust_begin(buffer), gl::thrust_end(buffer));
+///
+/// This header is opt-in, because Thrust is slow to compile, and it needs nvcc.
+#pragma once
+
+#include <gpulearn/runtime.hpp>
+
+#if !defined(GPULEARN_BACKEND_CUDA) || !defined(__CUDACC__)
+#error "gpulearn: Thrust is not simulated, so <gpulearn/thrust.hpp> needs a .cu file built by nvcc"
+#else
+
+#include <gpulearn/detail/arguments.hpp>
+#include <gpulearn/span.hpp>
+
+#include <thrust/device_ptr.h>
+#include <thrust/device_vector.h>
+
+#include <type_traits>
+
+namespace gpulearn {
+
+/// A Thrust iterator at the first element of a buffer, or of a span of device memory.
+template <class Range>
+auto thrust_begin(Range&& range) {
+  static_assert(detail::is_buffer<std::decay_t<Range>> || detail::is_span<std::decay_t<Range>>,
+                "gpulearn: Thrust runs on device memory, so pass a buffer or a span of one");
+  return thrust::device_pointer_cast(range.data());
+}
+
+/// A Thrust iterator one past the last element.
+template <class Range>
+auto thrust_end(Range&& range) {
+  return thrust_begin(range) + range.size();
+}
+
+/// A view of a device vector for a kernel, valid until the vector is resized or destroyed.
+template <class T, class Allocator>
+Span<T> as_span(thrust::device_vector<T, Allocator>& vector) {
+  return {thrust::raw_pointer_cast(vector.data()), static_cast<Index>(vector.size())};
+}
+
+/// The same, to read only.
+template <class T, class Allocator>
+Span<const T> as_span(const thrust::device_vector<T, Allocator>& vector) {
+  return {thrust::raw_pointer_cast(vector.data()), static_cast<Index>(vector.size())};
+}
+
+}  // namespace gpulearn
+
+#endif

@@ -1,0 +1,139 @@
+/// @file
+/// A wrong kernel usually still runs, so compare its result with a plain CPU loop. Floats need a
+/// tolerance: a GPU adds in another order, and rounds `a * x + y` once where a CPU may round twice.
+///
+///     gl::Verdict verdict = gl::verify(y, expected);
+///     std::puts(verdict.to_string().c_str());
+///     return verdict ? 0 : 1;
+#pragma once
+
+#include <gpulearn/detail/arguments.hpp>
+#include <gpulearn/detail/memory.hpp>
+#include <gpulearn/error.hpp>
+#include <gpulearn/index.hpp>
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace gpulearn {
+
+/// Two numbers match if `|actual - expected| <= absolute + relative * |expected|`.
+struct Tolerance {
+  double relative = 0;       ///< A share of the expected value.
+  double absolute = 0;       ///< For expected values near zero.
+  bool nan_matches = false;  ///< Whether NaN is right where NaN is expected. Otherwise it never is.
+};
+
+/// The outcome of verify().
+struct [[nodiscard]] Verdict {
+  /// One wrong element.
+  struct Mismatch {
+    Index index;           ///< Its flat index.
+    std::string actual;    ///< What was there, with every digit that matters.
+    std::string expected;  ///< What should have been.
+  };
+
+  Index size = 0;               ///< How many elements were compared.
+  Index mismatches = 0;         ///< How many were wrong.
+  std::vector<Mismatch> first;  ///< The first five of those.
+
+  /// True if every element matched.
+  explicit operator bool() const { return mismatches == 0; }
+
+  /// A line that says right or wrong, and one for each of the first mismatches.
+  std::string to_string() const {
+    if (mismatches == 0) return "right: " + detail::counted(size, "element") + " checked";
+    std::string text = detail::format("WRONG: %lld of %lld elements differ", mismatches, size);
+    for (const Mismatch& wrong : first) {
+      text += detail::format("\n  element %lld is %s, expected %s", wrong.index,
+                             wrong.actual.c_str(), wrong.expected.c_str());
+    }
+    return text;
+  }
+};
+
+namespace detail {
+
+template <class Actual, class Expected>
+constexpr Tolerance default_tolerance() {
+  if (std::is_same_v<Actual, float>) return {1e-5, 1e-6};
+  if (std::is_integral_v<Actual> && std::is_integral_v<Expected>) return {};
+  return std::is_same_v<Expected, float> ? Tolerance{1e-5, 1e-6} : Tolerance{1e-12, 1e-14};
+}
+
+template <class Actual, class Expected>
+bool matches(Actual actual, Expected expected, const Tolerance& tolerance) {
+  if constexpr (std::is_integral_v<Actual> && std::is_integral_v<Expected>) {
+    if (fits<Expected>(actual) && static_cast<Expected>(actual) == expected) return true;
+    if (tolerance.relative == 0 && tolerance.absolute == 0) return false;
+  }
+  const auto a = static_cast<double>(actual);
+  const auto e = static_cast<double>(expected);
+  if (std::isnan(a) || std::isnan(e))
+    return tolerance.nan_matches && std::isnan(a) && std::isnan(e);
+  if (std::isinf(a) || std::isinf(e)) return a == e;
+  return std::fabs(a - e) <= tolerance.absolute + tolerance.relative * std::fabs(e);
+}
+
+template <class Number>
+std::string digits_of(Number value) {
+  if constexpr (std::is_integral_v<Number>) {
+    return std::to_string(+value);
+  } else {
+    return format("%.*g", std::numeric_limits<Number>::max_digits10, static_cast<double>(value));
+  }
+}
+
+// Buffers and spans may be on the device, so they are copied. Other ranges are used as they are.
+template <class Range>
+decltype(auto) on_host(const Range& range, [[maybe_unused]] Where where) {
+  if constexpr (is_buffer<Range> || is_span<Range>) {
+    return copy_to_vector(range, where);
+  } else {
+    return range;
+  }
+}
+
+template <class Range>
+using HostRange = std::remove_reference_t<decltype(on_host(std::declval<const Range&>(), {}))>;
+
+template <class Range>
+using NumberIn = std::decay_t<decltype(std::declval<const HostRange<Range>&>()[0])>;
+
+}  // namespace detail
+
+/// Compares two ranges of numbers, each on the host or the device. By default integers must be
+/// equal, floats agree to 1e-5 (1e-6 near zero), and doubles to 1e-12 (1e-14 near zero).
+/// @throws Error if the sizes differ.
+template <class Actual, class Expected>
+Verdict verify(const Actual& actual, const Expected& expected,
+               Tolerance tolerance = detail::default_tolerance<detail::NumberIn<Actual>,
+                                                               detail::NumberIn<Expected>>(),
+               detail::Where where = {}) {
+  static_assert(std::is_arithmetic_v<detail::NumberIn<Actual>> &&
+                    std::is_arithmetic_v<detail::NumberIn<Expected>>,
+                "gpulearn: verify compares numbers, so compare a struct one member at a time");
+  const auto& got = detail::on_host(actual, where);
+  const auto& wanted = detail::on_host(expected, where);
+  if (std::size(got) != std::size(wanted)) {
+    detail::refuse(
+        where,
+        detail::format("cannot compare %zu elements with %zu", std::size(got), std::size(wanted)),
+        "give the reference one value for each element");
+  }
+
+  Verdict verdict;
+  verdict.size = detail::size_of(got);
+  for (size_t i = 0; i < std::size(got); ++i) {
+    if (detail::matches(got[i], wanted[i], tolerance)) continue;
+    if (++verdict.mismatches > 5) continue;
+    verdict.first.push_back(
+        {static_cast<Index>(i), detail::digits_of(got[i]), detail::digits_of(wanted[i])});
+  }
+  return verdict;
+}
+
+}  // namespace gpulearn
