@@ -21,10 +21,9 @@ namespace gpulearn {
 class Error : public std::runtime_error {
  public:
   /// An error at the line that constructs it.
-  Error(cudaError_t code, const std::string& problem, const std::string& cure,
-        detail::Where where = {})
+  Error(cudaError_t code, const std::string& problem, const char* cure, detail::Where where = {})
       : std::runtime_error(detail::format("%s:%d: error: %s\nhelp: %s", where.file, where.line,
-                                          problem.c_str(), cure.c_str())),
+                                          problem.c_str(), cure)),
         code_(code),
         where_(where) {}
 
@@ -43,16 +42,16 @@ class Error : public std::runtime_error {
 namespace detail {
 
 // Throws for a mistake that the library found by itself.
-[[noreturn]] inline void refuse(Where where, const std::string& problem, const std::string& cure) {
+[[noreturn]] inline void refuse(Where where, const std::string& problem, const char* cure) {
   throw Error(cudaErrorInvalidValue, problem, cure, where);
 }
 
 // Throws for a failed CUDA call. `context` opens the sentence.
-[[noreturn]] inline void fail(cudaError_t code, Where where, const std::string& context) {
+[[noreturn]] inline void fail(cudaError_t code, Where where, const char* context) {
   const Advice advice = advice_for(code);
   cudaGetLastError();  // It is reported now, so the next launch must not find it again.
-  throw Error(code, context + advice.problem + " (" + cudaGetErrorName(code) + ")", advice.cure,
-              where);
+  throw Error(code, format("%s%s (%s)", context, advice.problem.c_str(), cudaGetErrorName(code)),
+              advice.cure, where);
 }
 
 // False, but only once a template is used: a static_assert on it waits for the mistake.

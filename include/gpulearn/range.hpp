@@ -76,7 +76,10 @@ __device__ inline detail::StrideRange grid_stride(Index n) {
 
 /// This thread's share of `begin` to `end - 1`; nothing if `end <= begin`.
 __device__ inline detail::StrideRange grid_stride(Index begin, Index end) {
-  return {begin, end > begin ? end - begin : 0, global_index(), Index{gridDim.x} * blockDim.x};
+  // Unsigned, because the signed difference of a reversed range can overflow.
+  const auto length = static_cast<unsigned long long>(end) - static_cast<unsigned long long>(begin);
+  return {begin, end > begin ? static_cast<Index>(length) : 0, global_index(),
+          Index{gridDim.x} * blockDim.x};
 }
 
 /// This thread's share of a matrix, as Index2D. x strides along a row; y and z share the rows.

@@ -8,7 +8,8 @@
 #if defined(GPULEARN_BACKEND_CUDA) && defined(GPULEARN_BACKEND_SIM)
 #error "gpulearn: define GPULEARN_BACKEND_CUDA or GPULEARN_BACKEND_SIM, not both"
 #elif !defined(GPULEARN_BACKEND_CUDA) && !defined(GPULEARN_BACKEND_SIM)
-#if defined(__CUDACC__) || defined(__NVCC__) || defined(CUDART_VERSION)
+#if defined(__CUDACC__) || defined(__NVCC__) || defined(CUDART_VERSION) || \
+    defined(GPULEARN_TARGET_HAS_CUDA)
 #define GPULEARN_BACKEND_CUDA 1
 #else
 #define GPULEARN_BACKEND_SIM 1

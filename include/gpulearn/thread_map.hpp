@@ -27,8 +27,9 @@
 namespace gpulearn {
 
 /// A record of which threads touched each element of an array or a matrix. Marks add up over
-/// launches until clear().
-class ThreadMap {
+/// launches until clear(). Use it under the name ThreadMap.
+template <class Count, class Index>
+class BasicThreadMap {
  public:
   /// One mark. Blocks and threads are numbered along x first, then y, then z.
   struct Touch {
@@ -44,8 +45,8 @@ class ThreadMap {
     __device__ void mark(detail::At element) const {
       if (used_ == nullptr) return;
       // Many threads mark at once, so each takes its place in the log with an atomic.
-      atomicAdd(&counts_.operator[]<true>(element), 1ULL);
-      const auto place = static_cast<Index>(atomicAdd(used_, 1ULL));
+      atomicAdd(&counts_.template operator[]<true>(element), Count{1});
+      const auto place = static_cast<Index>(atomicAdd(used_, Count{1}));
       if (place >= log_.size()) return;
       log_.data()[place] = {element.index, detail::block_number(), detail::thread_number()};
     }
@@ -58,16 +59,16 @@ class ThreadMap {
     }
 
    private:
-    friend class ThreadMap;
+    friend class BasicThreadMap;
     Shape shape_;
-    Span<unsigned long long> counts_;
+    Span<Count> counts_;
     Span<Touch> log_;
-    unsigned long long* used_ = nullptr;
+    Count* used_ = nullptr;
   };
 
   /// A map of `size` elements. It counts any number of marks, and remembers who made the first
   /// `capacity` of them: by default four for each element, plus 4096.
-  explicit ThreadMap(Index size, Index capacity = 0, detail::Where where = {})
+  explicit BasicThreadMap(Index size, Index capacity = 0, detail::Where where = {})
       : shape_(Rows{1}, Cols{size}),
         counts_(size, where),
         log_(capacity != 0 ? capacity : 4 * size + 4096, where),
@@ -76,8 +77,8 @@ class ThreadMap {
   }
 
   /// A map of a matrix, which prints as one.
-  explicit ThreadMap(Shape shape, Index capacity = 0, detail::Where where = {})
-      : ThreadMap(detail::elements_in(shape, where), capacity, where) {
+  explicit BasicThreadMap(Shape shape, Index capacity = 0, detail::Where where = {})
+      : BasicThreadMap(detail::elements_in(shape, where), capacity, where) {
     shape_ = shape;
     matrix_ = true;
   }
@@ -100,7 +101,7 @@ class ThreadMap {
 
   /// How many times each element was touched.
   std::vector<Index> counts(detail::Where where = {}) const {
-    const std::vector<unsigned long long> counts = counts_.to_host(where);
+    const std::vector<Count> counts = counts_.to_host(where);
     return {counts.begin(), counts.end()};
   }
 
@@ -122,7 +123,7 @@ class ThreadMap {
       detail::refuse(where,
                      detail::format("the kernel made %lld marks, and this map remembers %lld", used,
                                     log_.size()),
-                     detail::format("give it room: ThreadMap map(size, %lld)", used));
+                     detail::format("give it room: ThreadMap map(size, %lld)", used).c_str());
     }
     std::vector<Touch> log = detail::copy_to_vector(log_.span().subspan(0, used), where);
     if (used > 0) std::qsort(log.data(), log.size(), sizeof(Touch), in_order);
@@ -152,9 +153,9 @@ class ThreadMap {
 
   /// The map as text, with totals. Of a large map it draws the start.
   std::string to_string(detail::Where where = {}) const {
-    std::vector<detail::MapCell> cells(static_cast<size_t>(counts_.size()));
+    std::vector<detail::MapCell<Index>> cells(static_cast<size_t>(counts_.size()));
     for (const Touch& touch : touches(where)) {
-      detail::MapCell& cell = cells[static_cast<size_t>(touch.element)];
+      auto& cell = cells[static_cast<size_t>(touch.element)];
       cell = {cell.touches + 1, touch.block, touch.thread};
     }
     const auto never = static_cast<Index>(untouched(where).size());
@@ -191,9 +192,12 @@ class ThreadMap {
 
   Shape shape_;
   bool matrix_ = false;
-  DeviceBuffer<unsigned long long> counts_;
+  DeviceBuffer<Count> counts_;
   DeviceBuffer<Touch> log_;
-  DeviceBuffer<unsigned long long> used_;
+  DeviceBuffer<Count> used_;
 };
+
+/// The thread map. It is a template underneath so that only the programs that use it compile it.
+using ThreadMap = BasicThreadMap<unsigned long long, Index>;
 
 }  // namespace gpulearn

@@ -17,8 +17,8 @@
 #include <gpulearn/runtime.hpp>
 #include <gpulearn/stream.hpp>
 
-#include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <vector>
 
 namespace gpulearn {
@@ -44,7 +44,8 @@ class Raised {
   bool& flag_;
 };
 
-inline double median(std::vector<double> values) {
+template <class Doubles = std::vector<double>>
+double median(Doubles values) {
   std::qsort(values.data(), values.size(), sizeof(double), [](const void* a, const void* b) {
     const double difference = *static_cast<const double*>(a) - *static_cast<const double*>(b);
     return difference < 0 ? -1 : static_cast<int>(difference > 0);
@@ -174,10 +175,13 @@ class Timer {
 /// Runs `body` once, and gives the milliseconds that it took on the CPU's clock.
 template <class Body>
 double cpu_ms(Body&& body) {
-  const auto start = std::chrono::steady_clock::now();
+  std::timespec start{};  // <chrono> is slow to compile.
+  std::timespec stop{};
+  std::timespec_get(&start, TIME_UTC);
   body();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
+  std::timespec_get(&stop, TIME_UTC);
+  return 1e3 * static_cast<double>(stop.tv_sec - start.tv_sec) +
+         1e-6 * static_cast<double>(stop.tv_nsec - start.tv_nsec);
 }
 
 }  // namespace gpulearn

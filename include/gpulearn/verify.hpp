@@ -31,23 +31,25 @@ struct Tolerance {
 struct [[nodiscard]] Verdict {
   /// One wrong element.
   struct Mismatch {
-    Index index;           ///< Its flat index.
+    Index index = 0;       ///< Its flat index.
     std::string actual;    ///< What was there, with every digit that matters.
     std::string expected;  ///< What should have been.
   };
 
-  Index size = 0;               ///< How many elements were compared.
-  Index mismatches = 0;         ///< How many were wrong.
-  std::vector<Mismatch> first;  ///< The first five of those.
+  Index size = 0;        ///< How many elements were compared.
+  Index mismatches = 0;  ///< How many were wrong.
+  Mismatch first[5];     ///< The first five of those; any further entries are blank.
 
   /// True if every element matched.
   explicit operator bool() const { return mismatches == 0; }
 
   /// A line that says right or wrong, and one for each of the first mismatches.
   std::string to_string() const {
-    if (mismatches == 0) return "right: " + detail::counted(size, "element") + " checked";
+    if (mismatches == 0)
+      return detail::format("right (%s checked)", detail::counted(size, "element").c_str());
     std::string text = detail::format("WRONG: %lld of %lld elements differ", mismatches, size);
-    for (const Mismatch& wrong : first) {
+    for (Index i = 0; i < mismatches && i < 5; ++i) {
+      const Mismatch& wrong = first[i];
       text += detail::format("\n  element %lld is %s, expected %s", wrong.index,
                              wrong.actual.c_str(), wrong.expected.c_str());
     }
@@ -129,9 +131,11 @@ Verdict verify(const Actual& actual, const Expected& expected,
   verdict.size = detail::size_of(got);
   for (size_t i = 0; i < std::size(got); ++i) {
     if (detail::matches(got[i], wanted[i], tolerance)) continue;
-    if (++verdict.mismatches > 5) continue;
-    verdict.first.push_back(
-        {static_cast<Index>(i), detail::digits_of(got[i]), detail::digits_of(wanted[i])});
+    if (verdict.mismatches < 5) {
+      verdict.first[verdict.mismatches] = {static_cast<Index>(i), detail::digits_of(got[i]),
+                                           detail::digits_of(wanted[i])};
+    }
+    ++verdict.mismatches;
   }
   return verdict;
 }

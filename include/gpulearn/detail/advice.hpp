@@ -10,7 +10,7 @@ namespace gpulearn::detail {
 
 struct Advice {
   std::string problem;
-  std::string cure;
+  const char* cure;
 };
 
 // A fault happens while a kernel runs, is reported by a later call, and never clears.
@@ -58,8 +58,10 @@ inline Advice advice_for(cudaError_t code) {
     case cudaErrorStubLibrary:
       return driver_advice(0, CUDART_VERSION);
     case cudaErrorNoDevice:
-      return {"this program was built for CUDA, but it can see no NVIDIA GPU",
-              format("check CUDA_VISIBLE_DEVICES, or %s", use_the_simulator)};
+      return {
+          "this program was built for CUDA, but it sees no NVIDIA GPU, or CUDA_VISIBLE_DEVICES "
+          "hides it",
+          use_the_simulator};
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
     case cudaErrorInvalidDeviceFunction:

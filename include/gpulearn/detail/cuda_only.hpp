@@ -62,16 +62,17 @@ bool call_driver(const char* name, Args... args) {
 
 // CUDA loads a kernel at its first launch. This asks the driver to load now every kernel that was
 // compiled in the same source file as `kernel`. If it cannot, they load as usual.
-inline void load_neighbours(const void* kernel) {
-  cudaFunction_t function = nullptr;
+template <class Function = cudaFunction_t>
+void load_neighbours(const void* kernel) {
+  Function function = nullptr;
   void* module = nullptr;
   unsigned count = 0;
   if (cudaGetFuncBySymbol(&function, kernel) == cudaSuccess &&
       call_driver("cuFuncGetModule", &module, function) &&
       call_driver("cuModuleGetFunctionCount", &count, module)) {
-    std::vector<cudaFunction_t> neighbours(count);
+    std::vector<Function> neighbours(count);
     if (call_driver("cuModuleEnumerateFunctions", neighbours.data(), count, module)) {
-      for (cudaFunction_t neighbour : neighbours) call_driver("cuFuncLoad", neighbour);
+      for (Function neighbour : neighbours) call_driver("cuFuncLoad", neighbour);
     }
   }
 }

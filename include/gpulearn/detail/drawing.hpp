@@ -8,17 +8,19 @@
 namespace gpulearn::detail {
 
 // One element: how often it was touched and, if once, by whom.
+template <class Number>
 struct MapCell {
-  long long touches = 0;
-  long long block = 0;
-  long long thread = 0;
+  Number touches = 0;
+  Number block = 0;
+  Number thread = 0;
 };
 
 inline constexpr long long map_width = 96;   // Characters, less the row labels.
 inline constexpr long long map_height = 48;  // Lines.
 
 // "1:3" for block 1's thread 3, or in one character the last base-26 digit of the block.
-inline std::string cell_label(MapCell cell, bool compact) {
+template <class Number>
+std::string cell_label(MapCell<Number> cell, bool compact) {
   if (cell.touches == 0) return ".";
   if (cell.touches > 1) return compact ? "#" : format("x%lld", cell.touches);
   if (compact) return {static_cast<char>('a' + cell.block % 26)};

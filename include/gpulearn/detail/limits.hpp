@@ -31,7 +31,7 @@ inline dim3 narrow(Extent size) {
 
 inline dim3 checked_blocks(Extent blocks, Where where) {
   const auto reject = [&](const char* limit, const char* cure) {
-    refuse(where, "a grid of " + blocks.text() + " blocks " + limit, cure);
+    refuse(where, format("a grid of %s blocks %s", blocks.text().c_str(), limit), cure);
   };
   const char* fewer = "use larger blocks, or a smaller grid with a grid_stride loop";
   if (blocks.x < 0 || blocks.y < 0 || blocks.z < 0) reject("is negative", "give 0 or more");
@@ -42,15 +42,15 @@ inline dim3 checked_blocks(Extent blocks, Where where) {
 }
 
 inline dim3 checked_threads(Extent threads, Where where) {
-  const auto reject = [&](const std::string& limit, const char* cure) {
-    refuse(where, "a block of " + threads.text() + " threads " + limit, cure);
+  const auto reject = [&](const char* limit, const char* cure) {
+    refuse(where, format("a block of %s threads %s", threads.text().c_str(), limit), cure);
   };
   const char* fewer = "use more blocks of fewer threads, such as 256 or 16 x 16";
   if (threads.x < 1 || threads.y < 1 || threads.z < 1) reject("is empty", "give 1 or more");
   if (threads.x > 1024 || threads.y > 1024) reject("passes the limit of 1024", fewer);
   if (threads.z > 64) reject("passes the limit of 64 along z", fewer);
   const Index total = threads.x * threads.y * threads.z;
-  if (total > 1024) reject(format("has %lld, and the limit is 1024", total), fewer);
+  if (total > 1024) reject(format("has %lld, and the limit is 1024", total).c_str(), fewer);
   return narrow(threads);
 }
 

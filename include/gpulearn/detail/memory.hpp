@@ -111,7 +111,8 @@ inline void fill(void* data, std::size_t bytes, const void* value, std::size_t v
   if (status != cudaErrorMemoryAllocation) check(status, where);
   fail(status, where,
        format("cannot allocate %lld elements (%zu bytes, %.1f GiB) of %s memory: ", count, bytes,
-              static_cast<double>(bytes) / (1 << 30), memory));
+              static_cast<double>(bytes) / (1 << 30), memory)
+           .c_str());
 }
 
 // Owns a pointer or handle that `Release` gives back, like a std::unique_ptr (whose header is slow

@@ -1,0 +1,51 @@
+# What gpulearn offers to a CMake project, besides the target gpulearn::gpulearn.
+
+include("${CMAKE_CURRENT_LIST_DIR}/gpulearn-backend.cmake")
+
+# gpulearn_add_executable(<name> <sources>...)
+#
+# Adds a program that uses gpulearn, and builds its .cu files for GPULEARN_BACKEND.
+macro(gpulearn_add_executable name)
+  _gpulearn_enable_backend()
+  add_executable(${name} ${ARGN})
+  _gpulearn_use_backend(${name} ${_gpulearn_backend})
+endmacro()
+
+function(_gpulearn_use_backend target backend)
+  # Through the property, so that the caller may use either form of target_link_libraries.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gpulearn::gpulearn)
+  if(backend STREQUAL "cuda")
+    find_package(CUDAToolkit REQUIRED QUIET)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES CUDA::cudart_static)
+    target_compile_definitions(${target} PRIVATE GPULEARN_BACKEND_CUDA)
+    target_compile_features(${target} PRIVATE cuda_std_17)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+  else()
+    target_compile_definitions(${target} PRIVATE GPULEARN_BACKEND_SIM)
+    _gpulearn_compile_cu_as_cxx(${target})
+    # Again at the end of the directory, for sources that are added later.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _gpulearn_compile_cu_as_cxx [[${target}]])")
+  endif()
+endfunction()
+
+function(_gpulearn_compile_cu_as_cxx target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  if(sources)
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
+  endif()
+endfunction()
+
+# In a project that enables CUDA by itself, the .cpp files of a target with .cu files must get the
+# real runtime too, although no CUDA compiler sees them.
+function(_gpulearn_follow_cuda_sources library)
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    return()
+  endif()
+  set(has_cu "$<BOOL:$<FILTER:$<TARGET_PROPERTY:SOURCES>,INCLUDE,\\.cu$>>")
+  set(host_file "$<AND:$<COMPILE_LANGUAGE:CXX>,${has_cu}>")
+  target_compile_definitions(${library} INTERFACE "$<${host_file}:GPULEARN_TARGET_HAS_CUDA>")
+  foreach(folder IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)
+    target_include_directories(${library} SYSTEM INTERFACE "$<${host_file}:${folder}>")
+  endforeach()
+endfunction()

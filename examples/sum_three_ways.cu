@@ -1,0 +1,77 @@
+// When should I write a kernel myself?
+//
+// To learn, and when no library has it. This sums one buffer by hand, with Thrust and with CUB.
+// Try `sum_three_ways 100000000 1024 256`.
+#include <gpulearn/gpulearn.hpp>
+
+#ifdef GPULEARN_BACKEND_CUDA  // Thrust and CUB need a GPU.
+#include <gpulearn/cub.hpp>
+#include <gpulearn/thrust.hpp>
+
+#include <thrust/reduce.h>
+#endif
+
+#include <cstdio>
+#include <vector>
+
+#include "support.hpp"
+
+namespace gl = gpulearn;
+
+using Count = unsigned long long;
+
+// Each thread sums its own share, and then adds that to the total in one indivisible step. A plain
+// `*total += share` would lose the sums of threads that get there together.
+__global__ void sum_by_hand(gl::Span<const Count> values, Count* total) {
+  Count share = 0;
+  for (const gl::Index i : gl::grid_stride(values.size())) share += values[i];
+  atomicAdd(total, share);
+}
+
+int main(int argc, char** argv) try {
+  gl::Index n = gl::simulated ? 100'000 : 50'000'000;
+  gl::Index blocks = gl::simulated ? 4 : 512;
+  gl::Index threads = 256;
+  example::read_arguments(
+      argc, argv,
+      {{"elements", n, 0, 1 << 28}, {"blocks", blocks, 1, 1 << 16}, {"threads", threads, 1, 1024}});
+  example::heading("sum_three_ways", "when should I write a kernel myself?");
+
+  std::vector<Count> host(n);
+  Count expected = 0;
+  for (gl::Index i = 0; i < n; ++i) {
+    host[i] = i * i % 1000;
+    expected += host[i];
+  }
+  const gl::DeviceBuffer<Count> values = gl::to_device(host);
+  gl::Timer timer;
+  std::vector<Count> totals;
+
+  // `sum` does the job once, and gives the total.
+  const auto try_way = [&](const char* name, auto sum) {
+    Count total = 0;
+    const gl::Timing timing = timer.median_of(3, [&] { timer.kernel([&] { total = sum(); }); });
+    std::printf("  %-8s %llu in %.3f ms%s\n", name, total, timing.kernel_ms,
+                timing.simulated ? " of CPU time (simulated)" : "");
+    totals.push_back(total);
+  };
+
+  std::printf("\nThe sum of %lld numbers, brought back to the host:\n", n);
+  gl::DeviceBuffer<Count> total(1);
+  try_way("by hand", [&] {
+    total.fill(0);
+    gl::launch(sum_by_hand, gl::Grid{gl::Blocks{blocks}, gl::Threads{threads}}, values, total);
+    return total.to_host()[0];
+  });
+#ifdef GPULEARN_BACKEND_CUDA
+  try_way("Thrust",
+          [&] { return thrust::reduce(gl::thrust_begin(values), gl::thrust_end(values)); });
+  try_way("CUB", [&] { return gl::reduce(values); });
+#else
+  std::printf("  Thrust and CUB are not simulated: build this on a GPU to see them.\n");
+#endif
+
+  return example::show(gl::verify(totals, std::vector<Count>(totals.size(), expected))) ? 0 : 1;
+} catch (const std::exception& error) {
+  return example::report(error);
+}

@@ -1,0 +1,29 @@
+include(FetchContent)
+include(GoogleTest)
+
+find_package(GTest QUIET)
+if(NOT GTest_FOUND)
+  set(INSTALL_GTEST OFF)
+  FetchContent_Declare(
+    googletest
+    GIT_REPOSITORY https://github.com/google/googletest.git
+    GIT_TAG f8d7d77c06936315286eb55f8de22cd23c188571 # v1.14.0
+    SYSTEM)
+  FetchContent_MakeAvailable(googletest)
+endif()
+
+function(add_google_tests target)
+  gpulearn_warnings(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${target})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(library)
+add_subdirectory(benchmarks)
+# These run compilers and programs of this machine.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(commands)
+  add_subdirectory(downstream)
+endif()

@@ -1,0 +1,6 @@
+add_executable(command_tests compiling.cpp)
+if(GPULEARN_BUILD_EXAMPLES)
+  target_sources(command_tests PRIVATE examples.cpp)
+endif()
+target_link_libraries(command_tests PRIVATE test_support)
+add_google_tests(command_tests)

@@ -1,0 +1,30 @@
+# Builds and runs project/ against gpulearn, which it gets in one WAY.
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+set(work "${BINARY}/tests/downstream/${WAY}")
+file(REMOVE_RECURSE "${work}")
+
+if(WAY STREQUAL "find_package")
+  run(${CMAKE_COMMAND} --install "${BINARY}" --prefix "${work}/installed")
+  file(RENAME "${work}/installed" "${work}/moved here")
+  set(where "-DCMAKE_PREFIX_PATH=${work}/moved here")
+elseif(WAY STREQUAL "FetchContent")
+  foreach(part CMakeLists.txt cmake examples include tests)
+    file(COPY "${SOURCE}/${part}" DESTINATION "${work}/repository")
+  endforeach()
+  set(git git -C "${work}/repository" -c user.name=test -c user.email=test@example.invalid)
+  run(${git} init --quiet)
+  run(${git} add --all)
+  run(${git} commit --quiet --no-gpg-sign --message test)
+  run(${git} tag test)
+  set(where "-DLOCATION=file://${work}/repository")
+else()
+  set(where "-DLOCATION=${SOURCE}")
+endif()
+
+run(${CMAKE_COMMAND} -S "${CMAKE_CURRENT_LIST_DIR}/project" -B "${work}/build" -G "${GENERATOR}"
+    -DWAY=${WAY} "${where}" -DGPULEARN_BACKEND=${BACKEND} "-DCMAKE_CXX_COMPILER=${CXX}")
+run(${CMAKE_COMMAND} --build "${work}/build" --parallel 2)
+run(${CMAKE_CTEST_COMMAND} --test-dir "${work}/build" --output-on-failure --no-tests=error)

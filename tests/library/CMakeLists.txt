@@ -1,0 +1,13 @@
+# One suite for both backends.
+set(sources buffer.cu error.cu grid.cu host_file.cpp launch.cu range.cu span.cu thread_map.cu timer.cu
+            unchecked_file.cu verify.cu)
+
+if(_gpulearn_backend STREQUAL "cuda")
+  gpulearn_add_executable(library_tests ${sources} thrust_and_cub.cu)
+else()
+  # With the headers alone, as a compiler line with -I would build it.
+  add_executable(library_tests ${sources})
+  _gpulearn_compile_cu_as_cxx(library_tests)
+  target_link_libraries(library_tests PRIVATE gpulearn::gpulearn)
+endif()
+add_google_tests(library_tests)

@@ -1,0 +1,17 @@
+_gpulearn_probe_gpu()
+find_program(GXX_PATH g++)
+find_program(CLANGXX_PATH clang++)
+find_program(COMPUTE_SANITIZER_PATH compute-sanitizer PATHS /usr/local/cuda/bin)
+set(CXX_PATH ${CMAKE_CXX_COMPILER})
+set(NVCC_PATH ${_GPULEARN_NVCC})
+set(SOURCE_DIR ${PROJECT_SOURCE_DIR})
+set(BINARY_DIR ${PROJECT_BINARY_DIR})
+
+add_library(test_support STATIC command.cpp)
+gpulearn_warnings(test_support)
+target_include_directories(test_support PUBLIC ..)
+foreach(path CXX_PATH GXX_PATH CLANGXX_PATH NVCC_PATH COMPUTE_SANITIZER_PATH SOURCE_DIR BINARY_DIR)
+  target_compile_definitions(test_support PUBLIC "${path}=\"$<$<BOOL:${${path}}>:${${path}}>\"")
+endforeach()
+target_compile_definitions(test_support PUBLIC BUILT_FOR_CUDA=$<STREQUAL:${_gpulearn_backend},cuda>
+                                                HAS_GPU=$<BOOL:${_GPULEARN_GPU_WORKS}>)
