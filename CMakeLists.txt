@@ -19,8 +19,10 @@ include(cmake/gpulearn-functions.cmake)
 _gpulearn_follow_cuda_sources(gpulearn)
 include(cmake/warnings.cmake)
 
-# As part of another project, gpulearn builds nothing of its own.
-if(PROJECT_IS_TOP_LEVEL)
+# As part of another project, gpulearn builds only the tools, and only if a target needs them.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools EXCLUDE_FROM_ALL)
+else()
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
   endif()
@@ -30,6 +32,7 @@ if(PROJECT_IS_TOP_LEVEL)
   option(GPULEARN_BUILD_EXAMPLES "Build the examples" ON)
 
   _gpulearn_enable_backend()
+  add_subdirectory(tools)
   include(cmake/install.cmake)
   include(cmake/docs.cmake)
   if(GPULEARN_BUILD_EXAMPLES)

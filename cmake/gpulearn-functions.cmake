@@ -22,10 +22,24 @@ function(_gpulearn_use_backend target backend)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   else()
     target_compile_definitions(${target} PRIVATE GPULEARN_BACKEND_SIM)
+    _gpulearn_compile_with_gpulearn_cc(${target})
     _gpulearn_compile_cu_as_cxx(${target})
     # Again at the end of the directory, for sources that are added later.
     cmake_language(EVAL CODE "cmake_language(DEFER CALL _gpulearn_compile_cu_as_cxx [[${target}]])")
   endif()
+endfunction()
+
+# gpulearn-cc goes in front of the compiler, and rewrites each .cu file on its way there.
+function(_gpulearn_compile_with_gpulearn_cc target)
+  if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
+    message(WARNING "gpulearn: with the ${CMAKE_GENERATOR} generator, ${target} can use gpulearn::launch "
+                    "but not <<<>>>. Use Ninja or Makefiles for that.")
+    return()
+  endif()
+  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:gpulearn::gpulearn-cc> --fast --launch-compiler)
+  set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gpulearn::gpulearn_engine)
+  add_dependencies(${target} gpulearn::gpulearn-cc)
 endfunction()
 
 function(_gpulearn_compile_cu_as_cxx target)

@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gpulearn)
 write_basic_package_version_file(gpulearn-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
-install(TARGETS gpulearn EXPORT gpulearn-targets)
+install(TARGETS gpulearn gpulearn-cc gpulearn_engine EXPORT gpulearn-targets
+        ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/gpulearn)
 install(EXPORT gpulearn-targets NAMESPACE gpulearn:: DESTINATION ${package_dir})
 install(DIRECTORY include/gpulearn TYPE INCLUDE)
 install(FILES cmake/gpulearn-config.cmake cmake/gpulearn-functions.cmake cmake/gpulearn-backend.cmake

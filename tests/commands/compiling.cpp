@@ -46,7 +46,7 @@ INSTANTIATE_TEST_SUITE_P(
         Mistake{"Vector", "gl::launch(k, gl::cover(1), host)",
                 "a kernel cannot reach a std::vector"},
         Mistake{"BareNumber", "gl::launch(k, 100, x)", "say what the number counts"},
-        Mistake{"TwoBareNumbers", "gl::launch(k, 4, 256, x)", "say what the number counts"},
+        Mistake{"Dim3", "gl::launch(k, dim3(4), x)", "say what the number counts"},
         Mistake{"TooFew", "gl::launch(k, gl::cover(1))", "give one argument for each"},
         Mistake{"TooMany", "timer.launch(k, gl::cover(1), x, 1)", "give one argument for each"},
         Mistake{"Const", "gl::launch_async(0, k, gl::cover(1), fixed)",

@@ -82,6 +82,7 @@ void memory_facts(int* d) {
   SHOW(cudaMalloc(static_cast<void**>(nullptr), 4));
   SHOW(cudaMallocHost(&pinned, sizeof host));
   SHOW(cudaMallocManaged(&managed, sizeof host));
+  SHOW(cudaMemset(&counter, 0, 4));
   SHOW(cudaGetSymbolAddress(&found, counter));
   std::printf("types: host %d, null %d, pinned %d, device %d, inside %d, managed %d, symbol %d\n",
               type_of(host), type_of(nullptr), type_of(pinned), type_of(d), type_of(d + 5),
@@ -117,7 +118,6 @@ void memory_facts(int* d) {
   SHOW(cudaMemcpyToSymbol(host, host, 4));
   SHOW(cudaMemcpyFromSymbol(host, counter, 4));
   SHOW(cudaMemcpy(table, host, 4, cudaMemcpyHostToDevice));
-  SHOW(cudaMemset(&counter, 0, 4));
   SHOW(cudaGetSymbolSize(&size, table));
   std::printf("counter %d, size of table %zu\n", host[0], size);
   SHOW(cudaFree(pinned));

@@ -25,7 +25,7 @@ T update(T* address, Change change) {
     }
   }
   // An atomic that changes nothing may be a spin, waiting for a thread that has not run yet.
-  if (++idle_atomics % 16 == 0) let_others_run();
+  may_be_spinning();
   return old;
 }
 

@@ -131,9 +131,9 @@ GPULEARN_SIM_API cudaError_t allow_shared_bytes(const void* kernel, int bytes);
 inline thread_local std::uint64_t running_launch = 0;
 // Set once the block's threads run as fibers. Until then they are the passes of a plain loop.
 inline thread_local bool block_has_fibers = false;
-// Atomics on this core that changed memory, and that did not. A spinning thread makes the second.
+// Counts for this core: atomics that changed memory, and steps that a spinning thread would take.
 inline thread_local unsigned changing_atomics = 0;
-inline thread_local unsigned idle_atomics = 0;
+inline thread_local unsigned possible_spins = 0;
 
 inline bool in_kernel() { return running_launch != 0; }
 

@@ -20,6 +20,10 @@ inline void let_others_run() {
   if (in_kernel()) hand_over(step_aside());
 }
 
+inline void may_be_spinning() {
+  if (++possible_spins % 16 == 0) let_others_run();
+}
+
 inline BarrierResult vote_at_barrier(int vote, Site site) {
   hand_over(arrive_at_barrier(vote != 0, site));
   return barrier_result();

@@ -24,10 +24,11 @@ endif()
 # From inside a function, and with a source added later.
 function(add_lab name)
   gpulearn_add_executable(${name} main.cpp)
-  target_sources(${name} PRIVATE kernels.cu)
+  target_sources(${name} PRIVATE kernels.cu chevrons.cu)
   add_test(NAME ${name} COMMAND ${name} ${GPULEARN_BACKEND})
 endfunction()
 add_lab(lab)
+target_compile_definitions(lab PRIVATE HAS_CHEVRONS)
 
 # With the plain target alone.
 if(WAY STREQUAL "find_package")

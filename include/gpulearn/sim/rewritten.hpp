@@ -1,0 +1,103 @@
+// What code that gpulearn-cc has rewritten calls. It is included in front of every .cu file.
+#pragma once
+
+#include <gpulearn/sim/cuda_runtime.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace gpulearn::detail::sim {
+
+// One argument as its parameter takes it. A reference stays a reference.
+template <class Param>
+struct Held {
+  Param value;
+};
+
+// What `kernel<<<config>>>` evaluates to. Calling it with the arguments runs the kernel.
+template <class Call, bool Typed, class... Params>
+struct Launcher {
+  // If the kernel's type is known, the arguments convert once, on the host, as they do with nvcc.
+  template <bool Known = Typed, std::enable_if_t<Known, int> = 0>
+  void operator()(Params... arguments) const {
+    const auto unwrap = [call = call](const Held<Params>&... held) { call(held.value...); };
+    launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
+  }
+
+  // Otherwise, or with default arguments, the call by name decides.
+  template <class... Args,
+            std::enable_if_t<!Typed || sizeof...(Args) != sizeof...(Params), int> = 0>
+  void operator()(Args... arguments) const {
+    launch_call(config, kernel, name, call, arguments...);
+  }
+
+  Config config;
+  const void* kernel;
+  const char* name;
+  Call call;
+};
+
+struct Probe {
+  template <class... Params>
+  auto operator()(void (*kernel)(Params...)) const {
+    return kernel;
+  }
+};
+
+template <class Call, class... Params>
+Launcher<Call, true, Params...> typed_launcher(void (*kernel)(Params...), Call call,
+                                               const char* name, const Config& config) {
+  return {config, address_of(kernel), name, call};
+}
+
+// For a kernel given by name. `find(Probe{})` compiles only if the name means one function.
+template <class Find, class Call>
+auto chevrons([[maybe_unused]] Find find, Call call, const char* name, const Config& config) {
+  if constexpr (std::is_invocable_v<Find, Probe>) {
+    return typed_launcher(find(Probe{}), call, name, config);
+  } else {
+    return Launcher<Call, false>{config, nullptr, name, call};
+  }
+}
+
+// For a kernel given by any other expression.
+template <class... Params>
+auto chevrons(void (*kernel)(Params...), const char* name, const Config& config) {
+  return typed_launcher(kernel, kernel, name, config);
+}
+
+inline void enter_kernel(Site site = {}) {
+  if (!in_kernel())
+    reject_program("this kernel was called without a launch: add <<<blocks, threads>>> to the call",
+                   site);
+}
+
+inline void launch_bounds(long long max_threads, long long /*min_blocks*/ = 0) {
+  if (threadIdx.x == 0) check_launch_bounds(max_threads);
+}
+
+// `seen` is the last launch in which this core met the declaration.
+template <std::size_t Bytes>
+void use_shared(unsigned long long& seen, Site site = {}) {
+  static_assert(Bytes <= default_shared_limit,
+                "gpulearn: nvcc allows 48 KiB of __shared__ arrays, so use a smaller tile");
+  if (seen == running_launch) return;
+  seen = running_launch;
+  count_shared_bytes(Bytes, site);
+}
+
+template <class Reference>
+Reference dynamic_shared(const char* /*name*/) {
+  return *static_cast<std::remove_reference_t<Reference>*>(dynamic_shared_memory());
+}
+
+template <class T>
+bool declare_variable(T& variable, Space space, const char* name, Site site = {}) {
+  return declare_symbol(__builtin_addressof(variable), sizeof variable, space, name, site);
+}
+
+inline clock_t device_clock() {
+  return in_kernel() ? static_cast<clock_t>(nanoseconds()) : clock();
+}
+
+}  // namespace gpulearn::detail::sim

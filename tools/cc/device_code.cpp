@@ -1,0 +1,96 @@
+// Removes CUDA's function keywords, and gives device code what it needs to act as on a GPU.
+#include "unit.hpp"
+
+namespace gpulearn::cc {
+namespace {
+
+// A pragma needs a line of its own, so a line marker after it restores the numbering.
+std::string pragmas_at(const Unit& unit, At at, std::initializer_list<const char*> pragmas) {
+  std::string text = "\n";
+  for (const char* pragma : pragmas) text += std::string("#pragma GCC diagnostic ") + pragma + "\n";
+  const Token& token = unit.tokens[at];
+  return text + "# " + std::to_string(token.line) + " " +
+         string_literal(unit.tokens.files()[token.file].name) + "\n";
+}
+
+// nvcc has no variable-length arrays in device code.
+void forbid_variable_arrays(Unit& unit, const Function& function) {
+  unit.insert_after(function.body, pragmas_at(unit, function.body, {"push", "error \"-Wvla\""}));
+  unit.insert_before(function.end, pragmas_at(unit, function.end, {"pop"}));
+}
+
+void guard_entry(Unit& unit, const Function& kernel) {
+  const Tokens& tokens = unit.tokens;
+  std::string check = sim + "enter_kernel();";
+  for (At at = kernel.start; at < kernel.body; at = tokens.after(at)) {
+    if (tokens[at].is("__launch_bounds__"))
+      check += sim + "launch_bounds" + tokens.join(at + 1, tokens.after(at + 1)) + ";";
+  }
+  unit.insert_after(kernel.body, check);
+}
+
+// A loop in a function that uses volatile memory may be waiting for another thread of its block.
+void let_loops_yield(Unit& unit, const Function& function,
+                     const std::set<std::string_view>& volatiles) {
+  const Tokens& tokens = unit.tokens;
+  bool uses_volatile = false;
+  for (At at = function.start; at < function.end; ++at) {
+    uses_volatile |= tokens[at].is("volatile") || volatiles.count(tokens[at].text) != 0;
+  }
+  for (At at = function.body; uses_volatile && at < function.end; ++at) {
+    const bool declares = tokens[at + 2].is_word() && tokens[at + 3].is_word();
+    if (tokens[at].is("while") && tokens[at + 1].is("(") && !declares) {
+      unit.insert_after(at + 1, sim + "may_be_spinning(), ");
+    } else if (tokens[at].is("for") && tokens[at + 2].is(";") && tokens[at + 3].is(";")) {
+      unit.insert_after(at + 2, sim + "may_be_spinning(), true");
+    }
+  }
+}
+
+// Functions of the C library that mean something else in a kernel.
+void redirect_call(Unit& unit, At at) {
+  const Tokens& tokens = unit.tokens;
+  if (!tokens[at].is_any({"printf", "clock"}) || !tokens[at + 1].is("(") ||
+      tokens[at - 1].is_any({".", "->"}))
+    return;
+  const bool user_has_one =
+      (unit.outline.declared_as(tokens[at].text) & (on_device | on_both)) != 0;
+  if (user_has_one) return;
+  if (tokens[at - 1].is("::")) unit.replace(at - 1, "");
+  if (tokens[at - 1].is("::") && tokens[at - 2].is("std")) unit.replace(at - 2, "");
+  unit.replace(at, sim + "device_" + std::string(tokens[at].text));
+}
+
+}  // namespace
+
+void rewrite_device_code(Unit& unit) {
+  const Tokens& tokens = unit.tokens;
+  const std::set<std::string_view> volatiles = volatile_names(tokens);
+  for (const Function& function : unit.outline.functions()) {
+    if (function.body == nowhere || !tokens.by_user(function.body) ||
+        !unit.outline.device_may_run(function.body))
+      continue;
+    if (function.runs == as_kernel) guard_entry(unit, function);
+    if (function.runs != on_both) forbid_variable_arrays(unit, function);
+    let_loops_yield(unit, function, volatiles);
+  }
+
+  for (At at = 0; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    if (!token.is_word()) continue;
+    if (token.is_any({"__global__", "__device__", "__host__", "__constant__", "__managed__"})) {
+      unit.replace(at, std::string(token.text.size(), ' '));
+    } else if (token.is("__noinline__") && !tokens[at - 1].is_any({"(", ",", "::", "["})) {
+      unit.replace(at,
+                   "__attribute__((noinline))");  // Inside an attribute it is the compiler's word.
+    } else if (token.is("__launch_bounds__")) {
+      const At last = tokens.after(at + 1) - 1;
+      for (; at < last; ++at) unit.replace(at, "");
+      unit.replace(last, "");
+    } else if (unit.outline.device_may_run(at) && tokens.by_user(at)) {
+      redirect_call(unit, at);
+    }
+  }
+}
+
+}  // namespace gpulearn::cc

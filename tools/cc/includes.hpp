@@ -1,0 +1,14 @@
+// Looks over the files of one compilation for any that cannot be used.
+#pragma once
+
+#include <string>
+
+namespace gpulearn::cc {
+
+// Gives the message for a file in UTF-16 or a header of something that is not simulated, or
+// nothing. `preprocessed` is empty if preprocessing failed, and `log` is what the preprocessor
+// said.
+std::string check_includes(const std::string& path, const std::string& preprocessed,
+                           const std::string& log);
+
+}  // namespace gpulearn::cc

@@ -1,0 +1,27 @@
+// Turns preprocessed CUDA into C++ for the simulator, line for line.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpulearn::cc {
+
+struct RewriteOptions {
+  bool checked = false;
+  bool relaxed_constexpr = false;  // nvcc's --expt-relaxed-constexpr.
+};
+
+struct Rewritten {
+  std::string text;
+  std::string messages;  // As a compiler prints them.
+  bool failed = false;
+};
+
+// Takes time linear in the source. Source without CUDA syntax comes out unchanged.
+Rewritten rewrite(std::string_view source, const std::string& name, RewriteOptions options = {});
+
+// If the header at this path belongs to something that is not simulated, the sentence that says so.
+std::string refusal_for_header(std::string_view path);
+
+}  // namespace gpulearn::cc

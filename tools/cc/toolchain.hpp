@@ -1,0 +1,36 @@
+// The compiler underneath, the simulator's files, and the flags that join them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "options.hpp"
+#include "system.hpp"
+
+namespace gpulearn::cc {
+
+class Toolchain {
+ public:
+  // `self` is how this program was started. Its headers and libraries lie at fixed places beside
+  // it.
+  Toolchain(const std::string& self, const Options& options, TemporaryFolder& folder);
+
+  // Each gives the start of a command, to which the files are still to be added.
+  Words preprocessor(Input::Kind kind) const;
+  Words compiler(Input::Kind kind) const;
+  Words linker() const;
+  // For the end of the link command.
+  Words libraries() const;
+
+ private:
+  bool has_flag(const std::string& prefix) const;
+  bool needs_inline_engine() const;
+  Words common_flags(Input::Kind kind) const;
+
+  const Options& options_;
+  std::string compiler_;
+  bool is_clang_;
+  std::filesystem::path headers_, libraries_;
+};
+
+}  // namespace gpulearn::cc

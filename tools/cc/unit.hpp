@@ -1,0 +1,74 @@
+// One source file on its way through the rewriter: its tokens, the edits to them, and what to tell
+// its author.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "lexer.hpp"
+#include "outline.hpp"
+#include "rewrite.hpp"
+
+namespace gpulearn::cc {
+
+// How rewritten code names what sim/rewritten.hpp offers it.
+inline const std::string sim = " ::gpulearn::detail::sim::";
+
+class Unit {
+ public:
+  Unit(std::string_view source, const std::string& name, RewriteOptions how)
+      : tokens(source, name), outline(tokens), options(how) {}
+
+  // Edits add no line, unless they add a line marker too, so every token keeps its line.
+  void replace(At at, std::string text);
+  void insert_before(At at, std::string text);
+  void insert_after(At at, std::string text);
+  // A name that the program does not use.
+  std::string fresh_name() { return "gpulearn_" + std::to_string(++names_); }
+
+  // Each message is given once for each line.
+  void error(At at, const std::string& message) {
+    report(tokens[at].file, tokens[at].line, true, message);
+  }
+  void warn(At at, const std::string& message) {
+    report(tokens[at].file, tokens[at].line, false, message);
+  }
+  void report(int file, int line, bool is_error, const std::string& message);
+
+  Rewritten finish();
+
+  const Tokens tokens;
+  const Outline outline;
+  const RewriteOptions options;
+
+ private:
+  struct Edit {
+    size_t offset;
+    size_t length;
+    std::string text;
+  };
+
+  size_t offset_of(At at) const { return tokens[at].text.data() - tokens.source().data(); }
+
+  std::vector<Edit> edits_;
+  std::set<std::tuple<int, int, bool, std::string>> reports_;
+  int names_ = 0;
+};
+
+// The steps, each in a file of its name.
+void rewrite_launches(Unit& unit);
+void rewrite_variables(Unit& unit);
+void rewrite_device_code(Unit& unit);
+void enforce_nvcc_rules(Unit& unit);
+void refuse_unsupported(Unit& unit);
+void warn_of_lockstep(Unit& unit);
+
+// Whether the three `<` of a launch start here.
+bool opens_launch(const Tokens& tokens, At at);
+// The names that the user declares volatile.
+std::set<std::string_view> volatile_names(const Tokens& tokens);
+
+}  // namespace gpulearn::cc

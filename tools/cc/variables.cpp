@@ -1,0 +1,116 @@
+// Rewrites __shared__ declarations, and declares __device__ and __constant__ variables to the
+// simulator.
+#include "unit.hpp"
+
+namespace gpulearn::cc {
+namespace {
+
+struct Statement {
+  At start;
+  At end;  // Its semicolon.
+};
+
+Statement statement_around(const Tokens& tokens, At keyword) {
+  At start = keyword;
+  while (keyword - start < 8 && tokens[start - 1].is_word()) --start;
+  for (At end = keyword + 1; end < tokens.size() && !tokens[end].closes();
+       end = tokens.after(end)) {
+    if (tokens[end].is(";")) return {start, end};
+    if (tokens[end].is("__shared__")) break;
+  }
+  return {start, nowhere};
+}
+
+At find_word(const Tokens& tokens, Statement statement, std::string_view word) {
+  for (At at = statement.start; at < statement.end; at = tokens.after(at)) {
+    if (tokens[at].is(word)) return at;
+  }
+  return nowhere;
+}
+
+// Puts the storage class where __shared__ stood, but behind any alignas, which must come first.
+void set_storage(Unit& unit, At keyword, Statement statement) {
+  for (const char* word : {"extern", "static"})
+    unit.replace(find_word(unit.tokens, statement, word), "");
+  unit.replace(keyword, "");
+  At last = keyword;
+  while (unit.tokens[last + 1].is("alignas")) last = unit.tokens.after(last + 2) - 1;
+  unit.insert_after(last, " static thread_local ");
+}
+
+// `extern __shared__ T cells[];` becomes a reference to the block's dynamic shared memory.
+void rewrite_dynamic(Unit& unit, const std::vector<Declarator>& names) {
+  for (const Declarator& declarator : names) {
+    const std::string name(unit.tokens[declarator.name].text);
+    unit.replace(declarator.name, "(&" + name + ")");
+    unit.insert_before(declarator.end, " =" + sim + "dynamic_shared<decltype(" + name + ")>(" +
+                                           string_literal(name) + ")");
+  }
+}
+
+// A static array belongs to the core that runs the block. Its size counts against the launch.
+void rewrite_static(Unit& unit, At end, const std::vector<Declarator>& names) {
+  std::string bytes = "0";
+  for (const Declarator& declarator : names) {
+    const std::string name(unit.tokens[declarator.name].text);
+    bytes += " + sizeof(" + name + ")";
+    if (declarator.initialised) {
+      unit.error(declarator.name,
+                 "a __shared__ variable cannot have an initialiser: let one thread set `" + name +
+                     "`, then call __syncthreads()");
+    }
+  }
+  if (unit.outline.runs_at(end) == outside_functions) return;
+  const std::string seen = unit.fresh_name();
+  unit.insert_after(end, " static thread_local unsigned long long " + seen + ";" + sim +
+                             "use_shared<" + bytes + ">(" + seen + ");");
+}
+
+void rewrite_shared(Unit& unit, At keyword) {
+  const Statement statement = statement_around(unit.tokens, keyword);
+  if (statement.end == nowhere) {
+    unit.error(keyword, "this __shared__ declaration has no `;`");
+    return;
+  }
+  const std::vector<Declarator> names = declarators(unit.tokens, keyword + 1, statement.end);
+  set_storage(unit, keyword, statement);
+  if (find_word(unit.tokens, statement, "extern") != nowhere) {
+    rewrite_dynamic(unit, names);
+  } else {
+    rewrite_static(unit, statement.end, names);
+  }
+}
+
+void declare_symbols(Unit& unit, Statement statement) {
+  const Tokens& tokens = unit.tokens;
+  const auto has = [&](std::string_view word) {
+    return find_word(tokens, statement, word) != nowhere;
+  };
+  if (!(has("__device__") || has("__constant__") || has("__managed__")) || has("__shared__") ||
+      has("typedef"))
+    return;
+  const bool is_extern = has("extern");
+  const std::string space = sim + (has("__managed__") ? "Space::managed" : "Space::symbol");
+  for (const Declarator& declarator : declarators(tokens, statement.start, statement.end)) {
+    if ((is_extern && !declarator.initialised) || tokens[declarator.name].is("__device__"))
+      continue;
+    At first = declarator.name;
+    while (tokens[first - 1].is("::") && tokens[first - 2].is_word()) first -= 2;
+    const std::string name = tokens.join(first, declarator.name + 1);
+    unit.insert_after(statement.end, " [[maybe_unused]] static const bool " + unit.fresh_name() +
+                                         " =" + sim + "declare_variable(" + name + "," + space +
+                                         ", " + string_literal(name) + ");");
+  }
+}
+
+}  // namespace
+
+void rewrite_variables(Unit& unit) {
+  for (At at = 0; at < unit.tokens.size(); ++at) {
+    if (unit.tokens[at].is("__shared__")) rewrite_shared(unit, at);
+  }
+  for (const Variables& variables : unit.outline.variables())
+    declare_symbols(unit, {variables.start, variables.end});
+}
+
+}  // namespace gpulearn::cc
