@@ -9,6 +9,8 @@ target_link_libraries(gpulearn-cc PRIVATE gpulearn_rewriter)
 add_library(gpulearn_engine STATIC engine.cpp)
 add_library(gpulearn::gpulearn_engine ALIAS gpulearn_engine)
 target_compile_definitions(gpulearn_engine PRIVATE GPULEARN_SIM_LIBRARY)
+# The engine reads thread-local variables at every switch of threads; this makes each one instruction.
+target_compile_options(gpulearn_engine PRIVATE -ftls-model=initial-exec)
 target_include_directories(gpulearn_engine PRIVATE ${PROJECT_SOURCE_DIR}/include)
 add_dependencies(gpulearn-cc gpulearn_engine)
 

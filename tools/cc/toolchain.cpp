@@ -77,10 +77,9 @@ Words Toolchain::common_flags(Input::Kind kind) const {
     // Course code tolerates what nvcc does: `register`, narrowing in braces, `#pragma unroll`.
     flags += {standard_flag(options_.standard), "-Wno-register", "-Wno-narrowing"};
   }
-  // nvcc optimises device code unless told not to. Kernels often read one type through a pointer to
-  // another, and char is signed on the machines that hold GPUs.
+  // nvcc optimises device code unless told not to. char is signed on the machines that hold GPUs.
   if (!has_flag("-O")) flags.emplace_back(has_flag("-g") ? "-Og" : "-O2");
-  flags += {"-fno-strict-aliasing", "-fsigned-char"};
+  flags += {"-fsigned-char"};
   flags.emplace_back(
       "-fstack-clash-protection");  // So that no large array steps over a guard page.
   flags += options_.compiler_flags;

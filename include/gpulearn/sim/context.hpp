@@ -35,8 +35,10 @@ struct Context {
   void* frame_pointer = nullptr;
   void* resume_at = nullptr;
 #endif
+#ifdef GPULEARN_SIM_ASAN
   const void* stack = nullptr;
   std::size_t stack_bytes = 0;
+#endif
 };
 
 // The scheduler's decision: suspend `from`, and run `to`.
@@ -101,6 +103,13 @@ struct Handover {
         "p14", "p15",
 #endif
         "cc", "memory");
+#endif
+}
+
+// A block's stacks do not fit in the nearest cache, so fetch one a little before its turn.
+inline void prefetch_stack([[maybe_unused]] const Context& context) {
+#ifndef GPULEARN_SIM_UCONTEXT
+  __builtin_prefetch(context.stack_pointer);
 #endif
 }
 

@@ -137,6 +137,26 @@ inline thread_local unsigned possible_spins = 0;
 
 inline bool in_kernel() { return running_launch != 0; }
 
+// A thread's place in the queue of those that are ready to run.
+struct Turn {
+  Context context;
+  Turn* next = nullptr;
+  uint3 index{};
+};
+
+inline Turn no_turn;
+
+// At most barriers a thread only has to pass the core on to the next in the queue. It does that
+// inline, and leaves this record for the scheduler to catch up with.
+// They are separate variables because g++ makes slower code of a thread-local struct.
+namespace relay {
+inline thread_local Turn* current = &no_turn;
+inline thread_local Turn* previous = nullptr;
+inline thread_local int passes = 0;
+inline thread_local const char* file = nullptr;
+inline thread_local int line = 0;
+}  // namespace relay
+
 enum class WarpOp : unsigned char { sync, shuffle, ballot, match, converge };
 
 // One lane's part in a warp operation.

@@ -7,6 +7,14 @@
 
 namespace gpulearn::detail::sim {
 
+// Moves threadIdx to the start of the block's next row, if there is one.
+[[gnu::noinline]] inline bool next_row() {
+  threadIdx.x = 0;
+  if (++threadIdx.y < blockDim.y) return true;
+  threadIdx.y = 0;
+  return ++threadIdx.z < blockDim.z;
+}
+
 // Runs the block's threads from threadIdx on, as a plain loop into which the kernel can inline.
 // A thread that reaches a barrier promotes the block to fibers; each call then runs one thread.
 template <class Body>
@@ -14,17 +22,27 @@ void run_threads(const void* erased) {
   // A local copy lets the compiler keep the kernel's arguments in registers.
   constexpr bool cheap = std::is_trivially_copyable_v<Body> && sizeof(Body) <= 128;
   const std::conditional_t<cheap, Body, const Body&> body = *static_cast<const Body*>(erased);
-  const dim3 size = blockDim;
-  for (unsigned x = threadIdx.x;; x = 0) {
-    for (; x < size.x; ++x) {
-      threadIdx.x = x;
-      body();
-      if (block_has_fibers) return;
+  do {
+    const unsigned width = blockDim.x;
+    const unsigned base = blockIdx.x * width;
+    if (!in_kernel() || width == 0 || width > 1024) __builtin_unreachable();
+    if (const int first = static_cast<int>(base);
+        !block_has_fibers && first >= 0 && first < 0x7fff0000) {
+      // Counting the usual global index, and leaving threadIdx.x the same after every pass, lets
+      // g++ vectorise a kernel that is guarded by `if (i < n)`.
+      for (int i = first; i < first + static_cast<int>(width); ++i) {
+        threadIdx.x = static_cast<unsigned>(i) - base;
+        body();
+        if (block_has_fibers) return;
+        threadIdx.x = 0;
+      }
+    } else {
+      do {
+        body();
+        if (block_has_fibers) return;
+      } while (++threadIdx.x < width);
     }
-    if (++threadIdx.y < size.y) continue;
-    threadIdx.y = 0;
-    if (++threadIdx.z == size.z) return;
-  }
+  } while (next_row());
 }
 
 // Runs `call(arguments...)` once for each thread of the grid.

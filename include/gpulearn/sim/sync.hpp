@@ -24,6 +24,24 @@ inline void may_be_spinning() {
   if (++possible_spins % 16 == 0) let_others_run();
 }
 
+[[gnu::always_inline]] inline void wait_at_barrier(Site site) {
+  Handover handover{};
+  Turn* self = relay::current;
+  if (Turn* next = self->next; __builtin_expect(next != nullptr, true)) {
+    if (next->next != nullptr) prefetch_stack(next->next->context);
+    relay::current = next;
+    relay::previous = self;
+    relay::passes += 1;
+    relay::file = site.file;
+    relay::line = site.line;
+    threadIdx = next->index;
+    handover = {&self->context, &next->context};
+  } else {
+    handover = arrive_at_barrier(false, site);
+  }
+  hand_over(handover);
+}
+
 inline BarrierResult vote_at_barrier(int vote, Site site) {
   hand_over(arrive_at_barrier(vote != 0, site));
   return barrier_result();
@@ -89,7 +107,7 @@ T fold_lanes(unsigned mask, T value, Op op, Site site) {
 #define GPULEARN_SIM_SITE gpulearn::detail::sim::Site site = {}
 
 [[gnu::always_inline]] inline void __syncthreads(GPULEARN_SIM_SITE) {
-  gpulearn::detail::sim::hand_over(gpulearn::detail::sim::arrive_at_barrier(false, site));
+  gpulearn::detail::sim::wait_at_barrier(site);
 }
 inline int __syncthreads_count(int vote, GPULEARN_SIM_SITE) {
   return gpulearn::detail::sim::vote_at_barrier(vote, site).votes;

@@ -31,13 +31,13 @@ class BlockRunner {
     abandoned_ = false;
     threadIdx = {0, 0, 0};
     block_has_fibers = false;
-    current_ = idle_fiber();
-    if (current_ == nullptr) {
-      job.fail(out_of_stacks());
-      return false;
-    }
+    Fiber* first = idle_fiber();
+    if (first == nullptr) return false;
     active_runner = this;
-    hand_over({&home_, &current_->context});
+    first->index = threadIdx;
+    hand_over({&home_, enter(first)});
+    relay::current = &no_turn;
+    relay::passes = 0;
     active_runner = nullptr;
     spin_watch_.saw_progress(job);
     return !abandoned_;
@@ -50,10 +50,14 @@ class BlockRunner {
   }
 
   Handover arrive_at_barrier(bool vote, Site site) {
-    Fiber* self = suspend(Waiting::at_barrier, site);
+    Fiber* self = suspend(Waiting::no, site);
+    relay::file = site.file;
+    relay::line = site.line;
     at_barrier_.push(self);
     barrier_.votes += vote ? 1 : 0;
     if (++barrier_.arrived == running_) release_barrier();
+    // Every thread will need a fiber before this barrier ends.
+    if (started_ < threads_ && !start_threads(threads_)) return {&self->context, give_up()};
     return {&self->context, next()};
   }
 
@@ -83,12 +87,12 @@ class BlockRunner {
 
   // Leaves the block from inside a thread. No destructor runs, as on a GPU.
   [[noreturn]] void abandon() {
-    hand_over({&current_->context, give_up()});
+    hand_over({&current().context, give_up()});
     __builtin_unreachable();
   }
 
   Job& job() const { return *job_; }
-  const Fiber& current() const { return *current_; }
+  static Fiber& current() { return static_cast<Fiber&>(*relay::current); }
   BarrierResult barrier_result() const { return last_barrier_; }
 
  private:
@@ -111,8 +115,7 @@ class BlockRunner {
   }
 
   Handover finish_thread() {
-    Fiber* self = current_;
-    self->waiting = Waiting::no;
+    Fiber* self = catch_up();
     self->next = std::exchange(idle_, self);
     if (!block_has_fibers || --running_ == 0) return {&self->context, &home_};
     spin_watch_.saw_progress(*job_);
@@ -123,9 +126,20 @@ class BlockRunner {
 
   Fiber* suspend(Waiting reason, Site site) {
     if (!block_has_fibers) promote();
-    current_->waiting = reason;
-    current_->site = site;
-    return current_;
+    Fiber* self = catch_up();
+    self->waiting = reason;
+    self->site = site;
+    return self;
+  }
+
+  // The threads that passed the core on by themselves are now waiting at the barrier.
+  Fiber* catch_up() {
+    if (relay::passes > 0) {
+      ready_.drop_through(relay::current);
+      at_barrier_.push(entered_, relay::previous);
+      barrier_.arrived += std::exchange(relay::passes, 0);
+    }
+    return &current();
   }
 
   // The threads before the current one have run to their ends already.
@@ -133,8 +147,8 @@ class BlockRunner {
     block_has_fibers = true;
     threads_ = static_cast<unsigned>(volume(blockDim));
     const unsigned rank = thread_rank();
-    current_->index = newest_ = threadIdx;
-    current_->rank = rank;
+    current().index = newest_ = threadIdx;
+    current().rank = rank;
     started_ = rank + 1;
     running_ = static_cast<int>(threads_ - rank);
     barrier_ = {};
@@ -154,19 +168,17 @@ class BlockRunner {
     ready_.take_all(at_barrier_);
   }
 
-  Context* next() {
-    if (ready_.empty()) return next_when_none_is_ready();
-    return enter(ready_.pop());
-  }
+  Context* next() { return ready_.empty() ? next_when_none_is_ready() : enter(ready_.pop()); }
 
   Context* enter(Fiber* fiber) {
-    current_ = fiber;
+    relay::current = entered_ = fiber;
     threadIdx = fiber->index;
+    if (fiber->next != nullptr) prefetch_stack(fiber->next->context);
     return &fiber->context;
   }
 
   [[gnu::noinline]] Context* next_when_none_is_ready() {
-    if (started_ < threads_) return start_thread();
+    if (started_ < threads_) return start_threads(started_ + 1) ? enter(ready_.pop()) : give_up();
     for (unsigned warp = 0; warp * warpSize < threads_; ++warp) warps_[warp].converge(ready_);
     if (ready_.empty()) {
       if (job_->failed) return give_up();
@@ -174,24 +186,30 @@ class BlockRunner {
         job_->fail({cudaErrorLaunchTimeout, describe_deadlock(), ""});
         return give_up();
       }
+      for (Fiber* fiber = spinning_.front(); fiber != nullptr; fiber = fiber->following()) {
+        fiber->waiting = Waiting::no;
+      }
       ready_.take_all(spinning_);
     }
     return enter(ready_.pop());
   }
 
-  Context* start_thread() {
-    Fiber* fiber = idle_fiber();
-    if (fiber == nullptr) {
-      job_->fail(out_of_stacks());
-      return give_up();
+  // Gives each thread below `end` a fiber, and queues it.
+  [[gnu::noinline]] bool start_threads(unsigned end) {
+    const dim3 size = blockDim;
+    uint3 index = newest_;
+    for (unsigned rank = started_; rank < end; ++rank) {
+      Fiber* fiber = idle_fiber();
+      if (fiber == nullptr) return false;
+      if (++index.x == size.x)
+        index = index.y + 1 < size.y ? uint3{0, index.y + 1, index.z} : uint3{0, 0, index.z + 1};
+      fiber->index = index;
+      fiber->rank = rank;
+      ready_.push(fiber);
     }
-    if (++newest_.x == blockDim.x) {
-      newest_.x = 0;
-      if (++newest_.y == blockDim.y) newest_ = {0, 0, newest_.z + 1};
-    }
-    fiber->index = newest_;
-    fiber->rank = started_++;
-    return enter(fiber);
+    newest_ = index;
+    started_ = end;
+    return true;
   }
 
   Context* give_up() {
@@ -200,21 +218,25 @@ class BlockRunner {
   }
 
   Fiber* idle_fiber() {
-    if (idle_ != nullptr) return std::exchange(idle_, idle_->next);
-    Fiber& fiber = fibers_.emplace_back(fiber_main, fibers_.size());
-    return fiber.pages != nullptr ? &fiber : nullptr;
+    if (idle_ == nullptr) return new_fiber();
+    Fiber* fiber = std::exchange(idle_, idle_->following());
+    fiber->next = nullptr;
+    return fiber;
   }
 
-  static Failure out_of_stacks() {
-    return {cudaErrorLaunchOutOfResources,
-            "gpulearn: error: there is no address space left for the threads' stacks\n"
-            "help: raise `ulimit -v`, or use fewer cores with GPULEARN_CORES=1",
-            ""};
+  [[gnu::noinline]] Fiber* new_fiber() {
+    Fiber& fiber = fibers_.emplace_back(fiber_main, fibers_.size());
+    if (fiber.pages != nullptr) return &fiber;
+    job_->fail({cudaErrorLaunchOutOfResources,
+                "gpulearn: error: there is no address space left for the threads' stacks\n"
+                "help: raise `ulimit -v`, or use fewer cores with GPULEARN_CORES=1",
+                ""});
+    return nullptr;
   }
 
   std::uint64_t hash_of_spinners() const {
     std::uint64_t hash = 0;
-    for (const Fiber* fiber = spinning_.front(); fiber != nullptr; fiber = fiber->next) {
+    for (const Fiber* fiber = spinning_.front(); fiber != nullptr; fiber = fiber->following()) {
       hash += fiber->hash();
     }
     return hash;
@@ -222,36 +244,37 @@ class BlockRunner {
 
   // Names the first thread that waits in each way.
   std::string describe_deadlock() const {
-    const Fiber* first[4] = {};
+    const Fiber* first[3] = {};
     for (const Fiber& fiber : fibers_) {
       const Fiber*& slot = first[static_cast<int>(fiber.waiting)];
       if (slot == nullptr || fiber.rank < slot->rank) slot = &fiber;
     }
     std::string text;
-    const auto add = [&](const Fiber& fiber, const std::string& what) {
-      text += text.empty() ? error_at(fiber.site) + "deadlock: "
-              : fiber.site.file != nullptr
-                  ? format("%s:%d: note: ", fiber.site.file, fiber.site.line)
-                  : "note: ";
+    const auto add = [&](const Fiber& fiber, Site site, const std::string& what) {
+      text += text.empty()           ? error_at(site) + "deadlock: "
+              : site.file != nullptr ? format("%s:%d: note: ", site.file, site.line)
+                                     : "note: ";
       text += thread_text(fiber.index) + " " + what + "\n";
     };
     if (const Fiber* fiber = first[static_cast<int>(Waiting::for_memory)]) {
-      add(*fiber, "spins, waiting for a value that no running thread will write");
+      add(*fiber, fiber->site, "spins, waiting for a value that no running thread will write");
     }
     if (const Fiber* fiber = first[static_cast<int>(Waiting::in_warp)]) {
-      add(*fiber, format("waits for lanes 0x%08x of its mask 0x%08x",
-                         warps_[fiber->rank / warpSize].missing_for(*fiber), fiber->request.mask));
+      add(*fiber, fiber->site,
+          format("waits for lanes 0x%08x of its mask 0x%08x",
+                 warps_[fiber->rank / warpSize].missing_for(*fiber), fiber->request.mask));
     }
-    if (const Fiber* fiber = first[static_cast<int>(Waiting::at_barrier)]) {
-      add(*fiber, format("waits at __syncthreads(), which %d of %d running threads have reached",
-                         barrier_.arrived, running_));
+    if (const Fiber* fiber = at_barrier_.front()) {
+      add(*fiber, {relay::file, relay::line},
+          format("waits at __syncthreads(), which %d of %d running threads have reached",
+                 barrier_.arrived, running_));
     }
     return text + (spinning_.empty()
                        ? "help: every lane in a mask must make the same call with the same mask"
                        : "help: release every lock, and end the kernel where all blocks must meet");
   }
 
-  Fiber* current_ = nullptr;
+  Fiber* entered_ = nullptr;  // The last fiber that the scheduler chose itself.
   FiberQueue ready_, at_barrier_, spinning_;
   BarrierResult barrier_{}, last_barrier_{};
   int running_ = 0;  // Threads that have not returned.

@@ -15,23 +15,27 @@
 namespace gpulearn::detail::sim {
 
 // A GPU gives a thread at most 512 KiB. The rest is for the C library, which kernels call here.
-inline constexpr std::size_t stack_bytes = std::size_t{640} << 10;
+// With its guard a stack is an odd number of pages, or all would compete for a few TLB entries.
+inline constexpr std::size_t stack_bytes = std::size_t{644} << 10;
 inline constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 
-enum class Waiting : unsigned char { no, at_barrier, in_warp, for_memory };
+enum class Waiting : unsigned char { no, in_warp, for_memory };
 
-struct alignas(64) Fiber {
+struct alignas(64) Fiber : Turn {
   // `number` staggers the stack tops, which would otherwise all compete for the same cache sets.
-  Fiber(void (*entry)(), std::size_t number) : pages(map_pages(guard_bytes + stack_bytes)) {
+  Fiber(void (*entry)(), std::size_t number)
+      : pages(map_pages(guard_bytes + stack_bytes)), usable_bytes(stack_bytes - number % 64 * 192) {
     if (pages == nullptr) return;
     // A guard costs two of the 65,530 mappings that Linux allows a process, so they are rationed.
     if (++live() <= 24000) mprotect(pages, guard_bytes, PROT_NONE);
+#ifdef GPULEARN_SIM_ASAN
     context.stack = pages + guard_bytes;
-    context.stack_bytes = stack_bytes - number % 64 * 192;
+    context.stack_bytes = usable_bytes;
+#endif
 #ifdef GPULEARN_SIM_UCONTEXT
     getcontext(&context.saved);
     context.saved.uc_stack.ss_sp = pages + guard_bytes;
-    context.saved.uc_stack.ss_size = context.stack_bytes;
+    context.saved.uc_stack.ss_size = usable_bytes;
     makecontext(&context.saved, entry, 0);
 #else
 #ifdef __x86_64__
@@ -55,7 +59,7 @@ struct alignas(64) Fiber {
     return count;
   }
 
-  char* top() const { return pages + guard_bytes + context.stack_bytes; }
+  char* top() const { return pages + guard_bytes + usable_bytes; }
 
   // A suspended thread keeps all its variables here, so an unchanged hash means it is going
   // nowhere.
@@ -68,20 +72,19 @@ struct alignas(64) Fiber {
     return hash;
   }
 
-  Context context;
-  Fiber* next = nullptr;
-  uint3 index{};
-  unsigned rank = 0;
+  Fiber* following() const { return static_cast<Fiber*>(next); }
 
-  Site site;
+  unsigned rank = 0;
   Waiting waiting = Waiting::no;
+  Site site;
   WarpRequest request{};
   std::uint64_t result = 0;
   const void* stack_in_use = nullptr;  // Set while it waits for memory.
   char* pages;
+  std::size_t usable_bytes;
 };
 
-// First in, first out, through Fiber::next.
+// First in, first out, through Turn::next.
 class FiberQueue {
  public:
   FiberQueue() = default;
@@ -90,19 +93,26 @@ class FiberQueue {
   ~FiberQueue() = default;
 
   bool empty() const { return head_ == nullptr; }
-  Fiber* front() const { return head_; }
+  Fiber* front() const { return static_cast<Fiber*>(head_); }
 
-  void push(Fiber* fiber) {
-    fiber->next = nullptr;
-    *tail_ = fiber;
-    tail_ = &fiber->next;
+  // Adds a chain that is already linked from `first` to `last`.
+  void push(Turn* first, Turn* last) {
+    last->next = nullptr;
+    *tail_ = first;
+    tail_ = &last->next;
+  }
+  void push(Fiber* fiber) { push(fiber, fiber); }
+
+  // The fiber keeps its link to the rest of the queue.
+  Fiber* pop() {
+    Fiber* fiber = front();
+    drop_through(fiber);
+    return fiber;
   }
 
-  Fiber* pop() {
-    Fiber* fiber = head_;
-    head_ = fiber->next;
+  void drop_through(const Turn* turn) {
+    head_ = turn->next;
     if (head_ == nullptr) tail_ = &head_;
-    return fiber;
   }
 
   void take_all(FiberQueue& other) {
@@ -118,8 +128,8 @@ class FiberQueue {
   }
 
  private:
-  Fiber* head_ = nullptr;
-  Fiber** tail_ = &head_;
+  Turn* head_ = nullptr;
+  Turn** tail_ = &head_;
 };
 
 }  // namespace gpulearn::detail::sim

@@ -43,7 +43,7 @@ GPULEARN_SIM_API Handover arrive_in_warp(WarpRequest request, Site site) {
 GPULEARN_SIM_API Handover step_aside() { return step_aside_below_caller(); }
 
 GPULEARN_SIM_API BarrierResult barrier_result() { return runner().barrier_result(); }
-GPULEARN_SIM_API std::uint64_t warp_result() { return runner().current().result; }
+GPULEARN_SIM_API std::uint64_t warp_result() { return BlockRunner::current().result; }
 
 GPULEARN_SIM_API void* dynamic_shared_memory() {
   struct Memory {

@@ -56,7 +56,7 @@ inline void on_crash(int signal, siginfo_t* info, void* context) {
   if (active_runner != nullptr) {
     const std::uintptr_t address = number_of(info->si_addr);
     const bool in_guard =
-        signal != SIGABRT && address - number_of(active_runner->current().pages) < guard_bytes;
+        signal != SIGABRT && address - number_of(BlockRunner::current().pages) < guard_bytes;
     last_crash = {signal, address, in_guard};
     active_runner->abandon();
   }

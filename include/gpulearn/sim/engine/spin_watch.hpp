@@ -33,7 +33,7 @@ class SpinWatch {
 
   // Call when a thread returns, or the block ends.
   void saw_progress(Job& job) {
-    if (rounds_ == 0) return;
+    if (__builtin_expect(rounds_ == 0, true)) return;
     rounds_ = 0;
     hash_ = 0;
     set_stuck(job, false);

@@ -35,9 +35,7 @@ class Warp {
   // A lane that has returned holds nobody up.
   void leave(unsigned lane, FiberQueue& ready) {
     running_ &= ~(1U << lane);
-    for_each_lane(waiting_, [&](unsigned other) {
-      if ((waiting_ >> other & 1) != 0) complete_if_all_came(lanes_[other]->request, ready);
-    });
+    if (waiting_ != 0) complete_any(ready);
   }
 
   // For __activemask, once no other lane can arrive: lanes at the same line go on together.
@@ -79,6 +77,12 @@ class Warp {
     return select(waiting_ & request.mask, [&](const Fiber& other) {
       return other.request.op == request.op &&
              ((other.request.mask ^ request.mask) & running_) == 0;
+    });
+  }
+
+  [[gnu::noinline]] void complete_any(FiberQueue& ready) {
+    for_each_lane(waiting_, [&](unsigned other) {
+      if ((waiting_ >> other & 1) != 0) complete_if_all_came(lanes_[other]->request, ready);
     });
   }
 
