@@ -21,9 +21,20 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(library)
+add_subdirectory(language)
 add_subdirectory(benchmarks)
 # These run compilers and programs of this machine.
 if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(rewriter)
   add_subdirectory(commands)
   add_subdirectory(downstream)
 endif()
+
+# Everything that nvcc compiles, for a machine that can build for CUDA but not run it.
+add_custom_target(kernels)
+add_dependencies(kernels library_tests language_tests)
+foreach(optional benchmarks examples)
+  if(TARGET ${optional})
+    add_dependencies(kernels ${optional})
+  endif()
+endforeach()

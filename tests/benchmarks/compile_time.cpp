@@ -5,6 +5,7 @@
 namespace {
 
 void nvcc_compile(benchmark::State& state) {
+  if (nvcc.empty()) return state.SkipWithError("needs nvcc");
   const Folder folder;
   const auto build = [&](const char* name) {
     const Outcome outcome = run({nvcc, "-std=c++17", "-I", source_dir / "include",
@@ -14,6 +15,6 @@ void nvcc_compile(benchmark::State& state) {
   compare_on_cpu_clock(
       state, [&] { build("twin_plain.cu"); }, [&] { build("twin_gpulearn.cu"); });
 }
-BENCHMARK(nvcc_compile)->Iterations(3);
+BENCHMARK(nvcc_compile)->Iterations(7);
 
 }  // namespace

@@ -54,6 +54,9 @@ std::vector<std::string> files_in(const std::string& log) {
     const std::string file = line.substr(0, line.find(':'));
     const size_t from = file.find(" from ");
     files.push_back(from == std::string::npos ? file : file.substr(from + 6));
+    const size_t quote = line.find(" in '");  // As clang names a file that it will not open.
+    if (quote != std::string::npos)
+      files.push_back(line.substr(quote + 5, line.rfind('\'') - quote - 5));
   }
   return files;
 }

@@ -94,8 +94,9 @@ void start(cudaStream_t stream, void (*kernel)(Params...), const GridAt& at, Bef
   }
 }
 
+// Waits for the default stream, which is a little quicker than waiting for the whole device.
 inline void wait_for_kernel(Where where) {
-  const cudaError_t status = cudaDeviceSynchronize();
+  const cudaError_t status = cudaStreamSynchronize(nullptr);
   if (status != cudaSuccess) fail(status, where, "the kernel launched here failed: ");
 }
 

@@ -15,7 +15,7 @@ class thread_group {
   using Site = gpulearn::detail::sim::Site;
 
   // No lanes stands for the whole block.
-  explicit thread_group(unsigned lanes = 0, unsigned meta_rank = 0, unsigned meta_size = 1)
+  explicit thread_group(unsigned lanes, unsigned meta_rank = 0, unsigned meta_size = 1)
       : lanes_(lanes), meta_rank_(meta_rank), meta_size_(meta_size) {}
 
   void sync(Site site = {}) const { lanes_ == 0 ? __syncthreads(site) : __syncwarp(lanes_, site); }
@@ -69,6 +69,7 @@ class thread_group {
 
 class thread_block : public thread_group {
  public:
+  thread_block() : thread_group(0) {}
   static dim3 group_index() { return blockIdx; }
   static dim3 thread_index() { return threadIdx; }
   static dim3 dim_threads() { return blockDim; }

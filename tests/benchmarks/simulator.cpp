@@ -1,0 +1,117 @@
+// The simulator against plain loops, and gpulearn-cc against nvcc. These are all CPU times.
+#include <map>
+#include <sstream>
+
+#include "compare.hpp"
+#include "rewrite.hpp"
+#include "support/command.hpp"
+
+namespace {
+
+const std::string cc = binary_dir / "bin/gpulearn-cc";
+
+// Nanoseconds for each CUDA thread.
+struct Cost {
+  double cpu = 0, wall = 0, loop = 0;
+};
+
+class Program {
+ public:
+  Program(const std::string& source, std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {cc, source, "-o", path_});
+    checked(run(flags));
+  }
+
+  std::string output(const std::vector<std::string>& settings = {}) const {
+    return checked(run({path_}, settings));
+  }
+
+  std::map<std::string, Cost> costs(const std::vector<std::string>& settings = {}) const {
+    std::map<std::string, Cost> costs;
+    std::istringstream lines(output(settings));
+    Cost cost;
+    for (std::string name; lines >> name >> cost.cpu >> cost.wall >> cost.loop;) costs[name] = cost;
+    return costs;
+  }
+
+ private:
+  static std::string checked(const Outcome& outcome) {
+    if (outcome.status != 0) throw std::runtime_error(outcome.output);
+    return outcome.output;
+  }
+
+  Folder folder_;
+  std::string path_ = folder_ / "program";
+};
+
+// Collects each ratio over the rounds, and reports its median.
+struct Ratios : std::map<std::string, std::vector<double>> {
+  void report(benchmark::State& state) const {
+    for (const auto& [name, values] : *this)
+      state.counters[name] = gpulearn::detail::median(values);
+  }
+};
+
+const std::string workloads = source_dir / "tests/programs/workloads.cu";
+
+void fast_workloads(benchmark::State& state) {
+  const Program program(workloads, {"--fast", "-O3"});
+  Ratios ratios;
+  for ([[maybe_unused]] auto round : state) {
+    auto one_core = program.costs({"GPULEARN_CORES=1"});
+    for (const auto& [name, cost] : program.costs({"GPULEARN_CORES=2"})) {
+      ratios[name + "_over_loop"].push_back(cost.cpu / cost.loop);
+      ratios[name + "_2_core_speedup"].push_back(one_core[name].wall / cost.wall);
+    }
+  }
+  ratios.report(state);
+}
+BENCHMARK(fast_workloads)->Iterations(9);
+
+void ten_thousand_launches(benchmark::State& state) {
+  const Folder folder;
+  const Program program(
+      folder.write("lab.cu",
+                   "__global__ void k() { __syncthreads(); }\n"
+                   "int main() { for (int i = 0; i < 10000; ++i) k<<<4, 32>>>(); }"),
+      {"--fast"});
+  for ([[maybe_unused]] auto round : state) program.output();
+}
+BENCHMARK(ten_thousand_launches)->Iterations(5)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+void hello_build_over_nvcc(benchmark::State& state, const char* mode) {
+  if (nvcc.empty()) return state.SkipWithError("needs nvcc");
+  const Folder folder;
+  const std::string source =
+      folder.write("lab.cu",
+                   "#include <stdio.h>\n__global__ void k() { printf(\"hello\"); }\n"
+                   "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }");
+  compare_on_cpu_clock(
+      state,
+      [&] {
+        if (run({nvcc, source, "-o", folder / "a"}).status != 0) state.SkipWithError("nvcc failed");
+      },
+      [&] { Program(source, {mode}); });
+}
+BENCHMARK_CAPTURE(hello_build_over_nvcc, fast, "--fast")->Iterations(5);
+
+// Ten times the input over the time for one, on input made to be slow. Linear time gives 10.
+void rewriter_growth(benchmark::State& state) {
+  double worst = 0;
+  for ([[maybe_unused]] auto round : state) {
+    for (const char* piece : {"k<<<1,1>>>(a);", "k<<<", "a<", "(", "k<<<(", "a::", "__shared__ ",
+                              "v[", "for(;;)", "R\"(", "[]", "k<<<1>>>()"}) {
+      const auto time_for = [&](int count) {
+        std::string source = "volatile int v[1]; __global__ void k() {";
+        for (int i = 0; i < count; ++i) source += piece;
+        source += "}";
+        return gpulearn::cpu_ms([&] { gpulearn::cc::rewrite(source, "a.cu"); });
+      };
+      worst = std::max(worst, time_for(100'000) / std::max(time_for(10'000), 1.0));
+    }
+  }
+  state.counters["worst"] = worst;
+}
+BENCHMARK(rewriter_growth)->Iterations(1);
+
+}  // namespace

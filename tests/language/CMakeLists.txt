@@ -1,0 +1,15 @@
+# Plain CUDA with <<<>>>, for both backends: the GPU keeps the simulator's tests true.
+gpulearn_add_executable(language_tests atomics.cu blocks.cu groups.cu runtime.cu)
+add_google_tests(language_tests)
+
+# Programs whose whole output was recorded on a GPU.
+foreach(program runtime_facts more_facts launch_spellings)
+  gpulearn_add_executable(${program} ../programs/${program}.cu)
+  target_compile_options(${program} PRIVATE -w)
+  add_dependencies(language_tests ${program})
+  add_test(NAME Recorded.${program}
+           COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:${program}>"
+                   -DEXPECTED=${PROJECT_SOURCE_DIR}/tests/programs/${program}.txt -P
+                   ${CMAKE_CURRENT_SOURCE_DIR}/same_output.cmake)
+  set_tests_properties(Recorded.${program} PROPERTIES LABELS language_tests)
+endforeach()
