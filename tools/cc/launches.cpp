@@ -68,7 +68,7 @@ Callee find_callee(const Tokens& tokens, At last) {
 void keep_null_a_pointer(Unit& unit, At parenthesis) {
   const Tokens& tokens = unit.tokens;
   for (At at = parenthesis + 1; at < tokens[parenthesis].partner; at = tokens.after(at)) {
-    if (tokens[at].is("__null") && tokens[at - 1].is_any({"(", ","}) &&
+    if (tokens[at].is_any({"__null", "NULL"}) && tokens[at - 1].is_any({"(", ","}) &&
         tokens[at + 1].is_any({")", ","})) {
       unit.replace(at, "nullptr");
     }

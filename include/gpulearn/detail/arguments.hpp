@@ -56,7 +56,8 @@ template <class Integer, class Number>
 bool fits(Number value) {
   using Limits = std::numeric_limits<Integer>;
   if constexpr (std::is_floating_point_v<Number>) {
-    const Number past_largest = Number{2} * static_cast<Number>(Limits::max() / 2 + 1);
+    constexpr auto half_of_range = Limits::max() / 2 + 1;
+    const Number past_largest = Number{2} * static_cast<Number>(half_of_range);
     return value >= static_cast<Number>(Limits::min()) && value < past_largest &&
            static_cast<Number>(static_cast<Integer>(value)) == value;
   } else {

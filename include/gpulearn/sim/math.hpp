@@ -16,11 +16,13 @@
     return static_cast<Result>(b) > static_cast<Result>(a) ? static_cast<Result>(b)  \
                                                            : static_cast<Result>(a); \
   }
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define GPULEARN_SIM_MIXED_SIGNS(T)                        \
   GPULEARN_SIM_MIN_MAX(T, T, T)                            \
   GPULEARN_SIM_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   GPULEARN_SIM_MIN_MAX(unsigned T, T, unsigned T)          \
   GPULEARN_SIM_MIN_MAX(unsigned T, unsigned T, T)
+// NOLINTEND(bugprone-macro-parentheses)
 GPULEARN_SIM_MIXED_SIGNS(int)
 GPULEARN_SIM_MIXED_SIGNS(long)
 GPULEARN_SIM_MIXED_SIGNS(long long)
