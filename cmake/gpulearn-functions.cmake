@@ -2,16 +2,20 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/gpulearn-backend.cmake")
 
-# gpulearn_add_executable(<name> <sources>...)
+option(GPULEARN_FAST "On the simulator, build every program without the checker" OFF)
+
+# gpulearn_add_executable(<name> [FAST] <sources>...)
 #
-# Adds a program that uses gpulearn, and builds its .cu files for GPULEARN_BACKEND.
+# Adds a program that uses gpulearn, and builds its .cu files for GPULEARN_BACKEND. On the simulator
+# it is checked, unless FAST or GPULEARN_FAST is given.
 macro(gpulearn_add_executable name)
   _gpulearn_enable_backend()
-  add_executable(${name} ${ARGN})
-  _gpulearn_use_backend(${name} ${_gpulearn_backend})
+  _gpulearn_add_executable(${name} ${_gpulearn_backend} ${ARGN})
 endmacro()
 
-function(_gpulearn_use_backend target backend)
+function(_gpulearn_add_executable target backend)
+  cmake_parse_arguments(PARSE_ARGV 2 given FAST "" "")
+  add_executable(${target} ${given_UNPARSED_ARGUMENTS})
   # Through the property, so that the caller may use either form of target_link_libraries.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gpulearn::gpulearn)
   if(backend STREQUAL "cuda")
@@ -22,7 +26,7 @@ function(_gpulearn_use_backend target backend)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   else()
     target_compile_definitions(${target} PRIVATE GPULEARN_BACKEND_SIM)
-    _gpulearn_compile_with_gpulearn_cc(${target})
+    _gpulearn_compile_with_gpulearn_cc(${target} ${given_FAST})
     _gpulearn_compile_cu_as_cxx(${target})
     # Again at the end of the directory, for sources that are added later.
     cmake_language(EVAL CODE "cmake_language(DEFER CALL _gpulearn_compile_cu_as_cxx [[${target}]])")
@@ -30,13 +34,22 @@ function(_gpulearn_use_backend target backend)
 endfunction()
 
 # gpulearn-cc goes in front of the compiler, and rewrites each .cu file on its way there.
-function(_gpulearn_compile_with_gpulearn_cc target)
+function(_gpulearn_compile_with_gpulearn_cc target fast)
   if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
     message(WARNING "gpulearn: with the ${CMAKE_GENERATOR} generator, ${target} can use gpulearn::launch "
-                    "but not <<<>>>. Use Ninja or Makefiles for that.")
+                    "but not <<<>>>, and is not checked. Use Ninja or Makefiles.")
     return()
   endif()
-  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:gpulearn::gpulearn-cc> --fast --launch-compiler)
+  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:gpulearn::gpulearn-cc>)
+  if(fast OR GPULEARN_FAST)
+    list(APPEND launcher --fast)
+  elseif(NOT TARGET gpulearn::gpulearn_checker)
+    message(STATUS "gpulearn: checking is not available with this system or these flags; building ${target} fast")
+    list(APPEND launcher --fast)
+  else()
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gpulearn::gpulearn_checker)
+  endif()
+  list(APPEND launcher --launch-compiler)
   set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}")
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gpulearn::gpulearn_engine)
   add_dependencies(${target} gpulearn::gpulearn-cc)

@@ -9,4 +9,32 @@ function(gpulearn_tool target)
   endif()
 endfunction()
 
+# A library that gpulearn-cc links into programs.
+function(gpulearn_runtime_library target)
+  gpulearn_tool(${target})
+  target_compile_definitions(${target} PRIVATE GPULEARN_SIM_LIBRARY)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  # It reads thread-local variables at every step; this makes each read one instruction.
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
+  set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY $<1:${library_dir}>)
+endfunction()
+
+# The build tree has the layout of an install, so gpulearn-cc finds its files the same way in both.
+file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gpulearn)
+set(bin ${PROJECT_BINARY_DIR}/bin)
+cmake_path(SET library_dir NORMALIZE ${bin}/${to_lib})
+cmake_path(SET include_dir NORMALIZE ${bin}/${to_include})
+if(NOT EXISTS ${include_dir}/gpulearn)
+  file(MAKE_DIRECTORY ${include_dir})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/gpulearn ${include_dir}/gpulearn SYMBOLIC)
+endif()
+
 add_subdirectory(cc)
+
+# checker/platform.cpp needs the GNU C library. These flags need an engine compiled to match.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__GLIBC__ cstdlib GPULEARN_HAS_GLIBC)
+if(GPULEARN_HAS_GLIBC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=|-stdlib=|GPULEARN_SIM_UCONTEXT")
+  add_subdirectory(checker)
+endif()

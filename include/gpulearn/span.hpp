@@ -39,7 +39,7 @@ class Span {
   template <bool Checked = detail::checked>
   __host__ __device__ T& operator[](detail::At at) const {
     if (Checked && !detail::below(at.index, size_)) {
-      detail::reject_index(detail::BadIndex{at.index, size_, at.where});
+      detail::reject_index(detail::BadIndex{at.index, size_, at.where}, data_);
     }
     return data_[at.index];
   }
@@ -48,7 +48,7 @@ class Span {
   template <bool Checked = detail::checked>
   __host__ __device__ Span subspan(Index first, Index count, detail::Where where = {}) const {
     if (Checked && (first < 0 || count < 0 || count > size_ - first)) {
-      detail::reject_index(detail::BadPart{first, count, size_, where});
+      detail::reject_index(detail::BadPart{first, count, size_, where}, data_);
     }
     return {data_ + first, count};
   }
@@ -82,7 +82,7 @@ class Span2D {
   template <bool Checked = detail::checked>
   __host__ __device__ T& operator[](detail::At2D at) const {
     if (Checked && !shape_.contains(at.index)) {
-      detail::reject_index(detail::BadIndex2D{at.index, shape_, at.where});
+      detail::reject_index(detail::BadIndex2D{at.index, shape_, at.where}, data_);
     }
     return data_[shape_.flat(at.index)];
   }

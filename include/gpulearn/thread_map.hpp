@@ -54,7 +54,8 @@ class BasicThreadMap {
     /// The same for a place in a matrix.
     __device__ void mark(Index2D at, detail::Where where = {}) const {
       if (used_ == nullptr) return;
-      if (!shape_.contains(at)) detail::reject_index(detail::BadIndex2D{at, shape_, where});
+      if (!shape_.contains(at))
+        detail::reject_index(detail::BadIndex2D{at, shape_, where}, counts_.data());
       mark(detail::At{shape_.flat(at), where});
     }
 

@@ -1,10 +1,10 @@
 # Plain CUDA with <<<>>>, for both backends: the GPU keeps the simulator's tests true.
-gpulearn_add_executable(language_tests atomics.cu blocks.cu groups.cu runtime.cu)
+gpulearn_add_executable(language_tests FAST atomics.cu blocks.cu groups.cu runtime.cu)
 add_google_tests(language_tests)
 
 # Programs whose whole output was recorded on a GPU.
 foreach(program runtime_facts more_facts launch_spellings)
-  gpulearn_add_executable(${program} ../programs/${program}.cu)
+  gpulearn_add_executable(${program} FAST ../programs/${program}.cu)
   target_compile_options(${program} PRIVATE -w)
   add_dependencies(language_tests ${program})
   add_test(NAME Recorded.${program}

@@ -126,7 +126,7 @@ class Build {
 
     if (input.kind == Kind::cuda) {
       const Rewritten rewritten =
-          rewrite(source, input.path, {!options_.fast, options_.relaxed_constexpr});
+          rewrite(source, input.path, {tools_.checks(), options_.relaxed_constexpr});
       print_error(rewritten.messages);
       if (rewritten.failed) return false;
       write_file(preprocessed, rewritten.text);

@@ -29,6 +29,22 @@ void guard_entry(Unit& unit, const Function& kernel) {
   unit.insert_after(kernel.body, check);
 }
 
+// clang copies a float4 with a memcpy that says nothing of alignment, so the checker is told which
+// functions have such types.
+void announce_vector_types(Unit& unit, const Function& function) {
+  unsigned sizes = 0;
+  for (At at = function.start; at < function.end; ++at) {
+    const Token& token = unit.tokens[at];
+    if (token.is("constexpr") && at < function.body) return;
+    if (token.is_any({"float4", "int4", "uint4", "double2", "longlong2", "ulonglong2"}))
+      sizes |= 16;
+    if (token.is_any({"float2", "int2", "uint2", "short4", "ushort4"})) sizes |= 8;
+    if (token.is_any({"char4", "uchar4", "short2", "ushort2"})) sizes |= 4;
+  }
+  if (sizes != 0)
+    unit.insert_after(function.body, sim + "observe_vector_types(" + std::to_string(sizes) + ");");
+}
+
 // A loop in a function that uses volatile memory may be waiting for another thread of its block.
 void let_loops_yield(Unit& unit, const Function& function,
                      const std::set<std::string_view>& volatiles) {
@@ -50,7 +66,15 @@ void let_loops_yield(Unit& unit, const Function& function,
 // Functions of the C library that mean something else in a kernel.
 void redirect_call(Unit& unit, At at) {
   const Tokens& tokens = unit.tokens;
-  if (!tokens[at].is_any({"printf", "clock"}) || !tokens[at + 1].is("(") ||
+  if (unit.options.checked && tokens[at].is("new") && tokens[at + 1].is_word() &&
+      !tokens[at - 1].is("operator")) {
+    unit.insert_after(at, " (" + sim + "DeviceHeap{})");
+    if (!tokens[at - 1].is("::")) unit.insert_before(at, " ::");
+  }
+  // A program's own memcpy needs no alignment, unlike the compiler's.
+  if (unit.options.checked && tokens[at].is("memcpy") && !tokens[at - 1].is_any({".", "->"}))
+    unit.replace(at, "memmove");
+  if (!tokens[at].is_any({"printf", "clock", "malloc"}) || !tokens[at + 1].is("(") ||
       tokens[at - 1].is_any({".", "->"}))
     return;
   const bool user_has_one =
@@ -72,6 +96,7 @@ void rewrite_device_code(Unit& unit) {
       continue;
     if (function.runs == as_kernel) guard_entry(unit, function);
     if (function.runs != on_both) forbid_variable_arrays(unit, function);
+    if (unit.options.checked) announce_vector_types(unit, function);
     let_loops_yield(unit, function, volatiles);
   }
 
@@ -79,7 +104,10 @@ void rewrite_device_code(Unit& unit) {
     const Token& token = tokens[at];
     if (!token.is_word()) continue;
     if (token.is_any({"__global__", "__device__", "__host__", "__constant__", "__managed__"})) {
-      unit.replace(at, std::string(token.text.size(), ' '));
+      // Flattened, a kernel's every access has an instruction of its own, and so its own line.
+      const bool flatten = unit.options.checked && token.is("__global__");
+      unit.replace(at, flatten ? " __attribute__((flatten, noinline)) "
+                               : std::string(token.text.size(), ' '));
     } else if (token.is("__noinline__") && !tokens[at - 1].is_any({"(", ",", "::", "["})) {
       unit.replace(at,
                    "__attribute__((noinline))");  // Inside an attribute it is the compiler's word.

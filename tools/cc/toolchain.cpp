@@ -1,6 +1,7 @@
 #include "toolchain.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 namespace gpulearn::cc {
@@ -57,6 +58,14 @@ Toolchain::Toolchain(const std::string& self, const Options& options, TemporaryF
     throw Problem("gpulearn's headers are not in `" + headers_.string() +
                   "`; use `cmake --install`, or a link to gpulearn-cc, instead of a copy of it");
   }
+  const char* obstacle = !fs::exists(libraries_ / "libgpulearn_checker.a") ? "on this system"
+                         : needs_inline_engine() ? "with a sanitizer or another standard library"
+                                                 : nullptr;
+  checks_ = !options.fast && obstacle == nullptr;
+  if (!options.fast && !checks_)
+    std::fprintf(stderr,
+                 "gpulearn-cc: note: checking is not available %s, so this builds as with --fast\n",
+                 obstacle);
 }
 
 bool Toolchain::has_flag(const std::string& prefix) const {
@@ -92,12 +101,49 @@ Words Toolchain::common_flags(Input::Kind kind) const {
   return flags;
 }
 
+// Thread instrumentation makes a call at every access, which the checker answers. An optimiser must
+// not remove or move any, but g++ at -O0 misses some, such as `out[i] = make_struct()`.
+Words Toolchain::checker_flags() const {
+  Words flags = {"-gdwarf-4",
+                 "-g",
+                 "-fsanitize=thread",
+                 "-U__SANITIZE_THREAD__",
+                 "-fno-lto",
+                 "-fno-optimize-sibling-calls",
+                 "-fno-builtin-memcpy",
+                 "-fno-builtin-memmove",
+                 "-fno-builtin-memset",
+                 "-fno-builtin-memcmp"};
+  if (is_clang_) {
+    return flags += {"-O0",    "-fsanitize=array-bounds,alignment",
+                     "-mllvm", "-tsan-instrument-read-before-write",
+                     "-mllvm", "-tsan-instrument-func-entry-exit=0",
+                     "-mllvm", "-tsan-instrument-atomics=0",
+                     "-mllvm", "-tsan-distinguish-volatile"};
+  }
+  return flags += {"-O1",
+                   "-fsanitize=bounds,alignment",
+                   "-Wno-tsan",
+                   "--param=tsan-instrument-func-entry-exit=0",
+                   "--param=tsan-distinguish-volatile=1",
+                   "-fno-tree-fre",
+                   "-fno-tree-dse",
+                   "-fno-tree-dominator-opts",
+                   "-fno-tree-loop-im",
+                   "-fno-tree-dce",
+                   "-fno-tree-sink",
+                   "-fno-tree-loop-optimize",
+                   "-fno-tree-sra"};
+}
+
 Words Toolchain::preprocessor(Input::Kind kind) const {
   Words command = common_flags(kind);
   // First, so that <cuda_runtime.h> is the simulator's even if a Makefile names a toolkit's folder.
   command += {"-I",     headers_ / "gpulearn/sim/cuda", "-isystem",
               headers_, "-DGPULEARN_BACKEND_SIM",       "-U_FORTIFY_SOURCE"};
   if (!needs_inline_engine()) command.emplace_back("-DGPULEARN_SIM_LIBRARY");
+  if (checks_ && kind != Input::Kind::c)
+    command += {"-DGPULEARN_SIM_OBSERVED", "-include", libraries_ / "checker_prelude.hpp"};
   if (kind == Input::Kind::cuda) {
     command += {"-DGPULEARN_SIM_REWRITE",    "-D__CUDACC__",
                 "-D__CUDA_ARCH__=800",       "-D__CUDACC_VER_MAJOR__=13",
@@ -110,9 +156,9 @@ Words Toolchain::preprocessor(Input::Kind kind) const {
 }
 
 Words Toolchain::compiler(Input::Kind kind) const {
-  if (kind != Input::Kind::cuda) return preprocessor(kind);
-  Words command = common_flags(kind);
-  command += {"-x", "c++-cpp-output"};
+  Words command = kind == Input::Kind::cuda ? common_flags(kind) : preprocessor(kind);
+  if (checks_ && kind != Input::Kind::c) command += checker_flags();
+  if (kind == Input::Kind::cuda) command += {"-x", "c++-cpp-output"};
   return command;
 }
 
@@ -122,6 +168,12 @@ Words Toolchain::linker() const {
   return command;
 }
 
-Words Toolchain::libraries() const { return {libraries_ / "libgpulearn_engine.a"}; }
+// Only a checked object draws the checker in, so the link need not know how each was built.
+Words Toolchain::libraries() const {
+  const fs::path checker = libraries_ / "libgpulearn_checker.a";
+  const fs::path engine = libraries_ / "libgpulearn_engine.a";
+  if (needs_inline_engine() || !fs::exists(checker)) return {engine};
+  return {checker, engine};
+}
 
 }  // namespace gpulearn::cc

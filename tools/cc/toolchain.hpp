@@ -22,7 +22,11 @@ class Toolchain {
   // For the end of the link command.
   Words libraries() const;
 
+  // Whether the checker is wanted, and can be used. If it cannot, the constructor has said so.
+  bool checks() const { return checks_; }
+
  private:
+  Words checker_flags() const;
   bool has_flag(const std::string& prefix) const;
   bool needs_inline_engine() const;
   Words common_flags(Input::Kind kind) const;
@@ -30,6 +34,7 @@ class Toolchain {
   const Options& options_;
   std::string compiler_;
   bool is_clang_;
+  bool checks_ = false;
   std::filesystem::path headers_, libraries_;
 };
 

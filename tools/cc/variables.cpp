@@ -16,7 +16,7 @@ Statement statement_around(const Tokens& tokens, At keyword) {
   for (At end = keyword + 1; end < tokens.size() && !tokens[end].closes();
        end = tokens.after(end)) {
     if (tokens[end].is(";")) return {start, end};
-    if (tokens[end].is("__shared__")) break;
+    if (tokens[end].is_any({"__shared__", "static"}) && end > keyword + 4) break;
   }
   return {start, nowhere};
 }
@@ -51,15 +51,23 @@ void rewrite_dynamic(Unit& unit, const std::vector<Declarator>& names) {
 // A static array belongs to the core that runs the block. Its size counts against the launch.
 void rewrite_static(Unit& unit, At end, const std::vector<Declarator>& names) {
   std::string bytes = "0";
+  std::string references;
   for (const Declarator& declarator : names) {
     const std::string name(unit.tokens[declarator.name].text);
     bytes += " + sizeof(" + name + ")";
+    if (unit.options.checked) {  // The checker keeps it elsewhere, with space around it.
+      const std::string storage = unit.fresh_name();
+      unit.replace(declarator.name, storage);
+      references += " [[maybe_unused]] static thread_local auto& " + name + " =" + sim +
+                    "place_shared(" + storage + ", " + string_literal(name) + ");";
+    }
     if (declarator.initialised) {
       unit.error(declarator.name,
                  "a __shared__ variable cannot have an initialiser: let one thread set `" + name +
                      "`, then call __syncthreads()");
     }
   }
+  unit.insert_after(end, references);
   if (unit.outline.runs_at(end) == outside_functions) return;
   const std::string seen = unit.fresh_name();
   unit.insert_after(end, " static thread_local unsigned long long " + seen + ";" + sim +
@@ -86,9 +94,9 @@ void declare_symbols(Unit& unit, Statement statement) {
   const auto has = [&](std::string_view word) {
     return find_word(tokens, statement, word) != nowhere;
   };
-  if (!(has("__device__") || has("__constant__") || has("__managed__")) || has("__shared__") ||
-      has("typedef"))
-    return;
+  const bool on_device = has("__device__") || has("__constant__") || has("__managed__") ||
+                         unit.outline.only_device_runs(statement.start);
+  if (!on_device || has("__shared__") || has("typedef") || has("constexpr")) return;
   const bool is_extern = has("extern");
   const std::string space = sim + (has("__managed__") ? "Space::managed" : "Space::symbol");
   for (const Declarator& declarator : declarators(tokens, statement.start, statement.end)) {
@@ -97,9 +105,12 @@ void declare_symbols(Unit& unit, Statement statement) {
     At first = declarator.name;
     while (tokens[first - 1].is("::") && tokens[first - 2].is_word()) first -= 2;
     const std::string name = tokens.join(first, declarator.name + 1);
-    unit.insert_after(statement.end, " [[maybe_unused]] static const bool " + unit.fresh_name() +
-                                         " =" + sim + "declare_variable(" + name + "," + space +
-                                         ", " + string_literal(name) + ");");
+    unit.insert_after(
+        statement.end,
+        " [[maybe_unused]] static " +
+            std::string(unit.outline.only_device_runs(statement.start) ? "thread_local " : "") +
+            "const bool " + unit.fresh_name() + " =" + sim + "declare_variable(" + name + "," +
+            space + ", " + string_literal(name) + ");");
   }
 }
 
@@ -108,6 +119,13 @@ void declare_symbols(Unit& unit, Statement statement) {
 void rewrite_variables(Unit& unit) {
   for (At at = 0; at < unit.tokens.size(); ++at) {
     if (unit.tokens[at].is("__shared__")) rewrite_shared(unit, at);
+    // A device function's static variable lives in device memory, which the checker has to know.
+    if (unit.options.checked && unit.tokens[at].is("static") && unit.outline.only_device_runs(at) &&
+        unit.tokens.by_user(at)) {
+      const Statement statement = statement_around(unit.tokens, at);
+      if (statement.end != nowhere && find_word(unit.tokens, statement, "(") == nowhere)
+        declare_symbols(unit, statement);
+    }
   }
   for (const Variables& variables : unit.outline.variables())
     declare_symbols(unit, {variables.start, variables.end});

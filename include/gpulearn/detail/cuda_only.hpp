@@ -25,7 +25,8 @@ __device__ inline long long opaque(long long value) {
 
 // Reports a bad index. The host throws. A kernel cannot, so one thread prints and ends the launch.
 template <class Mistake>
-[[noreturn]] __host__ __device__ inline void reject_index(Mistake mistake) {
+[[noreturn]] __host__ __device__ inline void reject_index(Mistake mistake,
+                                                          const volatile void* /*data*/) {
 #ifdef __CUDA_ARCH__
   enum { silent, printing, printed };
   static int state = silent;

@@ -40,30 +40,31 @@ T wrapped_sum(T a, T b) {
   }
 }
 
-inline void fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void fence(bool whole_device) {
+  if (observed) return observe_fence(whole_device);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
 
 }  // namespace gpulearn::detail::sim
 
 // Exactly CUDA's overloads, so that a call which compiles here compiles there. They are templates
-// so that a program's own version, written for an old GPU, wins instead of clashing.
+// so that a program's own version, written for an old GPU, wins instead of clashing. They inline so
+// that an observer sees the caller's line.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define GPULEARN_SIM_ATOMIC_AS(name, T, changed)                                                \
-  template <class = void>                                                                       \
-  T name(T* address, T value) {                                                                 \
-    return gpulearn::detail::sim::update(address,                                               \
-                                         [=]([[maybe_unused]] T old) -> T { return changed; }); \
+#define GPULEARN_SIM_ATOMIC_AS(name, T, changed, ...)                                  \
+  template <class = void>                                                              \
+  [[gnu::always_inline]] inline T name(T* address, __VA_ARGS__) {                      \
+    namespace sim = gpulearn::detail::sim;                                             \
+    if (sim::observed) sim::observe_atomic(address, sizeof(T), #name);                 \
+    return sim::update(address, [=]([[maybe_unused]] T old) -> T { return changed; }); \
   }
-#define GPULEARN_SIM_CAS_AS(name, T)                                                            \
-  template <class = void>                                                                       \
-  T name(T* address, T expected, T value) {                                                     \
-    return gpulearn::detail::sim::update(address,                                               \
-                                         [=](T old) { return old == expected ? value : old; }); \
-  }
+#define GPULEARN_SIM_CAS_AS(name, T) \
+  GPULEARN_SIM_ATOMIC_AS(name, T, old == expected ? value : old, T expected, T value)
+#define GPULEARN_SIM_ATOMIC(name, T, changed)               \
+  GPULEARN_SIM_ATOMIC_AS(name, T, changed, T value)         \
+  GPULEARN_SIM_ATOMIC_AS(name##_block, T, changed, T value) \
+  GPULEARN_SIM_ATOMIC_AS(name##_system, T, changed, T value)
 // NOLINTEND(bugprone-macro-parentheses)
-#define GPULEARN_SIM_ATOMIC(name, T, changed)      \
-  GPULEARN_SIM_ATOMIC_AS(name, T, changed)         \
-  GPULEARN_SIM_ATOMIC_AS(name##_block, T, changed) \
-  GPULEARN_SIM_ATOMIC_AS(name##_system, T, changed)
 #define GPULEARN_SIM_CAS(T)               \
   GPULEARN_SIM_CAS_AS(atomicCAS, T)       \
   GPULEARN_SIM_CAS_AS(atomicCAS_block, T) \
@@ -100,7 +101,7 @@ GPULEARN_SIM_CAS_AS(atomicCAS, unsigned short)
 #undef GPULEARN_SIM_CAS_AS
 #undef GPULEARN_SIM_ATOMIC_AS
 
-inline void __threadfence_block() { gpulearn::detail::sim::fence(); }
-inline void __threadfence() { gpulearn::detail::sim::fence(); }
-inline void __threadfence_system() { gpulearn::detail::sim::fence(); }
+inline void __threadfence_block() { gpulearn::detail::sim::fence(false); }
+inline void __threadfence() { gpulearn::detail::sim::fence(true); }
+inline void __threadfence_system() { gpulearn::detail::sim::fence(true); }
 inline void __nanosleep(unsigned /*nanoseconds*/) { gpulearn::detail::sim::let_others_run(); }

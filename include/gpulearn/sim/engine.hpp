@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #ifdef GPULEARN_SIM_LIBRARY
 #define GPULEARN_SIM_API
@@ -24,6 +25,40 @@ struct Site {
   const char* file;
   int line;
 };
+
+// Whether this source file is built for an observer to see its every access.
+#ifdef GPULEARN_SIM_OBSERVED
+constexpr bool observed = true;
+#else
+constexpr bool observed = false;
+#endif
+
+// The type of an array's elements. `signature` names it after "T = ", as compilers spell that.
+struct Element {
+  std::size_t bytes = 0;
+  const char* signature = nullptr;
+};
+
+template <class T>
+Element describe_type() {
+  return {sizeof(T), __PRETTY_FUNCTION__};
+}
+
+template <class T, class = void>
+inline constexpr bool has_size = false;
+template <class T>
+inline constexpr bool
+    has_size<T, std::void_t<std::enable_if_t<std::is_object_v<T>>, decltype(sizeof(T))>> = true;
+
+template <class Array>
+Element element_of() {
+  using T = std::remove_cv_t<std::remove_all_extents_t<Array>>;
+  if constexpr (has_size<T>) {
+    return describe_type<T>();
+  } else {
+    return {};
+  }
+}
 
 // ---- The device (engine/device.hpp)
 
@@ -81,7 +116,7 @@ struct Symbol {
   bool declared;
 };
 GPULEARN_SIM_API bool declare_symbol(const volatile void* address, std::size_t bytes, Space space,
-                                     const char* name, Site site);
+                                     const char* name, Element element, Site site);
 GPULEARN_SIM_API cudaError_t find_symbol(Symbol symbol, void** address, std::size_t* bytes);
 GPULEARN_SIM_API cudaError_t copy_symbol(Direction direction, Symbol symbol, std::size_t offset,
                                          const void* other, std::size_t bytes, cudaMemcpyKind kind,
@@ -113,12 +148,22 @@ struct Config {
   cudaStream_t stream;
 };
 
+// A kernel argument that is a pointer, or a view with data(), or an integer.
+struct Argument {
+  const volatile void* pointer = nullptr;
+  Element element{};
+  long long number = 0;
+};
+
 struct Launch {
   Config config;
   const void* kernel;                // Null for an overloaded or deduced kernel.
   const char* name;                  // As the launch spells it; null if it is not known.
   void (*run_threads)(const void*);  // Runs threads of the current block, given `body`.
   const void* body;
+  bool observed = false;
+  const Argument* arguments = nullptr;  // Only if it is observed.
+  std::size_t argument_count = 0;
 };
 
 GPULEARN_SIM_API cudaError_t run(const Launch& launch);
@@ -134,6 +179,10 @@ inline thread_local bool block_has_fibers = false;
 // Counts for this core: atomics that changed memory, and steps that a spinning thread would take.
 inline thread_local unsigned changing_atomics = 0;
 inline thread_local unsigned possible_spins = 0;
+
+// Above zero while the engine or the observer works on a thread's behalf. What they touch then is
+// not the program's doing.
+inline thread_local int unobserved_depth = 0;
 
 inline bool in_kernel() { return running_launch != 0; }
 
@@ -172,20 +221,30 @@ struct BarrierResult {
   int votes;
 };
 
-// Each of these suspends the calling thread: pass the result to hand_over().
+// Suspends the calling thread: pass the result to hand_over().
 GPULEARN_SIM_API Handover arrive_at_barrier(bool vote, Site site);
-GPULEARN_SIM_API Handover arrive_in_warp(WarpRequest request, Site site);
-GPULEARN_SIM_API Handover step_aside();
+GPULEARN_SIM_API BarrierResult vote_at_barrier(bool vote, Site site);
+GPULEARN_SIM_API std::uint64_t meet_warp(WarpRequest request, Site site);
+// For a thread that is waiting for memory to change: lets the others of its block run.
+GPULEARN_SIM_API void let_others_run();
 
-GPULEARN_SIM_API BarrierResult barrier_result();
-GPULEARN_SIM_API std::uint64_t warp_result();
 GPULEARN_SIM_API void* dynamic_shared_memory();
 GPULEARN_SIM_API void count_shared_bytes(std::size_t bytes, Site site);
 GPULEARN_SIM_API void check_launch_bounds(long long max_threads);
 [[gnu::format(printf, 1, 2)]] GPULEARN_SIM_API int device_printf(const char* pattern, ...);
 GPULEARN_SIM_API long long nanoseconds();
-// Fails the launch. The message, if there is one, is printed like a kernel's printf.
-[[noreturn]] GPULEARN_SIM_API void trap(const char* message);
+[[noreturn]] GPULEARN_SIM_API void trap();
+// Fails the launch for a bad index into `data`. The message is printed like a kernel's printf.
+[[noreturn]] GPULEARN_SIM_API void trap_bad_index(const void* data, const char* message, Site site);
+// What observed code calls, so that the observer hears of it.
+GPULEARN_SIM_API void observed_barrier(Site site);
+GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name);
+GPULEARN_SIM_API void observe_fence(bool whole_device);
+GPULEARN_SIM_API void* observed_shared(const volatile void* storage, std::size_t bytes,
+                                       const char* name, Element element, Site site);
+GPULEARN_SIM_API void observe_vector_types(unsigned sizes);
+GPULEARN_SIM_API void* device_malloc(std::size_t bytes);
+
 // Ends the program for something that nvcc would not have compiled.
 [[noreturn]] GPULEARN_SIM_API void reject_program(const char* problem, Site site);
 

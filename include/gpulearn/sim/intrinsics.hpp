@@ -137,30 +137,30 @@ inline double __hiloint2double(int high, int low) {
 }
 
 template <class T>
-T __ldg(const T* address) {
+[[gnu::always_inline]] inline T __ldg(const T* address) {
   return *address;
 }
 template <class T>
-T __ldca(const T* address) {
+[[gnu::always_inline]] inline T __ldca(const T* address) {
   return *address;
 }
 template <class T>
-T __ldcg(const T* address) {
+[[gnu::always_inline]] inline T __ldcg(const T* address) {
   return *address;
 }
 template <class T>
-T __ldcs(const T* address) {
+[[gnu::always_inline]] inline T __ldcs(const T* address) {
   return *address;
 }
 template <class T>
-void __stcg(T* address, T value) {
+[[gnu::always_inline]] inline void __stcg(T* address, T value) {
   *address = value;
 }
 template <class T>
-void __stcs(T* address, T value) {
+[[gnu::always_inline]] inline void __stcs(T* address, T value) {
   *address = value;
 }
 
 // The simulated clock ticks once a nanosecond of the CPU's time.
 inline long long clock64() { return gpulearn::detail::sim::nanoseconds(); }
-[[noreturn]] inline void __trap() { gpulearn::detail::sim::trap(nullptr); }
+[[noreturn]] inline void __trap() { gpulearn::detail::sim::trap(); }

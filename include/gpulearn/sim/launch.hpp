@@ -4,11 +4,18 @@
 #include <gpulearn/sim/engine.hpp>
 
 #include <type_traits>
+#include <utility>
+
+#ifdef GPULEARN_SIM_OBSERVED
+#define GPULEARN_SIM_UNINSTRUMENTED __attribute__((no_sanitize("thread")))
+#else
+#define GPULEARN_SIM_UNINSTRUMENTED
+#endif
 
 namespace gpulearn::detail::sim {
 
 // Moves threadIdx to the start of the block's next row, if there is one.
-[[gnu::noinline]] inline bool next_row() {
+[[gnu::noinline]] GPULEARN_SIM_UNINSTRUMENTED inline bool next_row() {
   threadIdx.x = 0;
   if (++threadIdx.y < blockDim.y) return true;
   threadIdx.y = 0;
@@ -18,10 +25,13 @@ namespace gpulearn::detail::sim {
 // Runs the block's threads from threadIdx on, as a plain loop into which the kernel can inline.
 // A thread that reaches a barrier promotes the block to fibers; each call then runs one thread.
 template <class Body>
-void run_threads(const void* erased) {
-  // A local copy lets the compiler keep the kernel's arguments in registers.
-  constexpr bool cheap = std::is_trivially_copyable_v<Body> && sizeof(Body) <= 128;
+GPULEARN_SIM_UNINSTRUMENTED void run_threads(const void* erased) {
+  // A local copy lets the compiler keep the kernel's arguments in registers. An observer
+  // needs one too, or it would see the kernel read the host's stack.
+  constexpr bool cheap = observed || (std::is_trivially_copyable_v<Body> && sizeof(Body) <= 128);
+  if (observed) ++unobserved_depth;
   const std::conditional_t<cheap, Body, const Body&> body = *static_cast<const Body*>(erased);
+  if (observed) --unobserved_depth;
   do {
     const unsigned width = blockDim.x;
     const unsigned base = blockIdx.x * width;
@@ -45,12 +55,50 @@ void run_threads(const void* erased) {
   } while (next_row());
 }
 
+// One argument as its parameter takes it. A reference stays a reference.
+template <class Param>
+struct Held {
+  Param value;
+};
+
+template <class T, class = void>
+inline constexpr bool is_view = false;
+template <class T>
+inline constexpr bool
+    is_view<T, std::enable_if_t<std::is_trivially_copyable_v<T> &&
+                                std::is_pointer_v<decltype(std::declval<const T&>().data())>>> =
+        true;
+
+template <class T>
+Argument describe_argument([[maybe_unused]] const T& argument) {
+  if constexpr (std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>) {
+    return {argument, element_of<std::remove_pointer_t<T>>()};
+  } else if constexpr (std::is_integral_v<T>) {
+    return {nullptr, {}, static_cast<long long>(argument)};
+  } else if constexpr (is_view<T>) {
+    return describe_argument(argument.data());
+  } else {
+    return {};
+  }
+}
+
+template <class Param>
+Argument describe_argument(const Held<Param>& held) {
+  return std::is_reference_v<Param> ? Argument{} : describe_argument(held.value);
+}
+
 // Runs `call(arguments...)` once for each thread of the grid.
 template <class Call, class... Args>
 cudaError_t launch_call(const Config& config, const void* kernel, const char* name, Call call,
                         const Args&... arguments) {
   const auto body = [call, arguments...] { call(arguments...); };
-  return run({config, kernel, name, run_threads<decltype(body)>, &body});
+  if constexpr (observed) {
+    const Argument described[] = {describe_argument(arguments)..., {}};
+    return run({config, kernel, name, run_threads<decltype(body)>, &body, true, described,
+                sizeof...(Args)});
+  } else {
+    return run({config, kernel, name, run_threads<decltype(body)>, &body});
+  }
 }
 
 template <class... Params>

@@ -8,19 +8,22 @@
 
 namespace gpulearn::detail::sim {
 
-// One argument as its parameter takes it. A reference stays a reference.
-template <class Param>
-struct Held {
-  Param value;
-};
-
 // What `kernel<<<config>>>` evaluates to. Calling it with the arguments runs the kernel.
 template <class Call, bool Typed, class... Params>
 struct Launcher {
   // If the kernel's type is known, the arguments convert once, on the host, as they do with nvcc.
   template <bool Known = Typed, std::enable_if_t<Known, int> = 0>
   void operator()(Params... arguments) const {
-    const auto unwrap = [call = call](const Held<Params>&... held) { call(held.value...); };
+    // The name may be a host variable that holds the kernel, which an observed thread must not
+    // read.
+    const auto target = [&] {
+      if constexpr (observed) {
+        return reinterpret_cast<void (*)(Params...)>(const_cast<void*>(kernel));
+      } else {
+        return call;
+      }
+    }();
+    const auto unwrap = [target](const Held<Params>&... held) { target(held.value...); };
     launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
   }
 
@@ -87,17 +90,39 @@ void use_shared(unsigned long long& seen, Site site = {}) {
 }
 
 template <class Reference>
-Reference dynamic_shared(const char* /*name*/) {
-  return *static_cast<std::remove_reference_t<Reference>*>(dynamic_shared_memory());
+Reference dynamic_shared(const char* name, Site site = {}) {
+  using Array = std::remove_reference_t<Reference>;
+  return *static_cast<Array*>(observed
+                                  ? observed_shared(nullptr, 0, name, element_of<Array>(), site)
+                                  : dynamic_shared_memory());
+}
+
+// Observed, a __shared__ variable is a reference to memory that has space around it.
+template <class T>
+T& place_shared(T& storage, const char* name, Site site = {}) {
+  return *static_cast<T*>(
+      observed_shared(__builtin_addressof(storage), sizeof storage, name, element_of<T>(), site));
 }
 
 template <class T>
 bool declare_variable(T& variable, Space space, const char* name, Site site = {}) {
-  return declare_symbol(__builtin_addressof(variable), sizeof variable, space, name, site);
+  return declare_symbol(__builtin_addressof(variable), sizeof variable, space, name,
+                        element_of<T>(), site);
 }
 
 inline clock_t device_clock() {
   return in_kernel() ? static_cast<clock_t>(nanoseconds()) : clock();
 }
 
+// The rewriter turns a kernel's `new T` into `new (DeviceHeap{}) T`.
+struct DeviceHeap {};
+
 }  // namespace gpulearn::detail::sim
+
+inline void* operator new(std::size_t bytes, gpulearn::detail::sim::DeviceHeap /*heap*/) noexcept {
+  return gpulearn::detail::sim::device_malloc(bytes);
+}
+inline void* operator new[](std::size_t bytes,
+                            gpulearn::detail::sim::DeviceHeap /*heap*/) noexcept {
+  return gpulearn::detail::sim::device_malloc(bytes);
+}

@@ -15,11 +15,6 @@ inline unsigned thread_rank() {
 }
 inline unsigned lane_id() { return thread_rank() % warpSize; }
 
-// For a thread that is waiting for memory to change: lets the others of its block run.
-inline void let_others_run() {
-  if (in_kernel()) hand_over(step_aside());
-}
-
 inline void may_be_spinning() {
   if (++possible_spins % 16 == 0) let_others_run();
 }
@@ -40,16 +35,6 @@ inline void may_be_spinning() {
     handover = arrive_at_barrier(false, site);
   }
   hand_over(handover);
-}
-
-inline BarrierResult vote_at_barrier(int vote, Site site) {
-  hand_over(arrive_at_barrier(vote != 0, site));
-  return barrier_result();
-}
-
-inline std::uint64_t meet_warp(WarpRequest request, Site site) {
-  hand_over(arrive_in_warp(request, site));
-  return warp_result();
 }
 
 // The lanes in `mask` that are still running, and whose `vote` is true.
@@ -107,16 +92,17 @@ T fold_lanes(unsigned mask, T value, Op op, Site site) {
 #define GPULEARN_SIM_SITE gpulearn::detail::sim::Site site = {}
 
 [[gnu::always_inline]] inline void __syncthreads(GPULEARN_SIM_SITE) {
-  gpulearn::detail::sim::wait_at_barrier(site);
+  namespace sim = gpulearn::detail::sim;
+  sim::observed ? sim::observed_barrier(site) : sim::wait_at_barrier(site);
 }
 inline int __syncthreads_count(int vote, GPULEARN_SIM_SITE) {
-  return gpulearn::detail::sim::vote_at_barrier(vote, site).votes;
+  return gpulearn::detail::sim::vote_at_barrier(vote != 0, site).votes;
 }
 inline int __syncthreads_or(int vote, GPULEARN_SIM_SITE) {
   return static_cast<int>(__syncthreads_count(vote, site) != 0);
 }
 inline int __syncthreads_and(int vote, GPULEARN_SIM_SITE) {
-  const auto result = gpulearn::detail::sim::vote_at_barrier(vote, site);
+  const auto result = gpulearn::detail::sim::vote_at_barrier(vote != 0, site);
   return static_cast<int>(result.votes == result.arrived);
 }
 

@@ -51,6 +51,7 @@ class BlockRunner {
 
   Handover arrive_at_barrier(bool vote, Site site) {
     Fiber* self = suspend(Waiting::no, site);
+    if (observer != nullptr) observer->barrier_reached(site);
     relay::file = site.file;
     relay::line = site.line;
     at_barrier_.push(self);
@@ -65,13 +66,9 @@ class BlockRunner {
     Fiber* self = suspend(Waiting::in_warp, site);
     self->request = request;
     if ((request.mask >> self->rank % warpSize & 1) == 0) {
-      job_->fail(
-          {cudaErrorIllegalInstruction,
-           error_at(site) + thread_text() +
-               format(" is lane %u, which its own mask 0x%08x leaves out\n"
-                      "help: a mask names every lane that makes the call; 0xffffffff is all 32",
-                      self->rank % warpSize, request.mask),
-           ""});
+      reject_mask(thread_text() + format(" is lane %u, which its own mask 0x%08x leaves out",
+                                         self->rank % warpSize, request.mask),
+                  site);
       return {&self->context, give_up()};
     }
     warps_[self->rank / warpSize].arrive(*self, ready_);
@@ -163,7 +160,19 @@ class BlockRunner {
     }
   }
 
+  void reject_mask(const std::string& problem, Site site) {
+    if (observer != nullptr) {
+      observer->bad_mask(problem.c_str(), site);
+      return job_->fail({});
+    }
+    job_->fail({cudaErrorIllegalInstruction,
+                error_at(site) + problem +
+                    "\nhelp: a mask names every lane that makes the call; 0xffffffff is all 32",
+                ""});
+  }
+
   void release_barrier() {
+    if (observer != nullptr) observer->barrier_released(barrier_.arrived);
     last_barrier_ = std::exchange(barrier_, {});
     ready_.take_all(at_barrier_);
   }
@@ -183,7 +192,7 @@ class BlockRunner {
     if (ready_.empty()) {
       if (job_->failed) return give_up();
       if (spinning_.empty() || spin_watch_.deadlocked(*job_, [&] { return hash_of_spinners(); })) {
-        job_->fail({cudaErrorLaunchTimeout, describe_deadlock(), ""});
+        report_deadlock();
         return give_up();
       }
       for (Fiber* fiber = spinning_.front(); fiber != nullptr; fiber = fiber->following()) {
@@ -243,7 +252,8 @@ class BlockRunner {
   }
 
   // Names the first thread that waits in each way.
-  std::string describe_deadlock() const {
+  [[gnu::noinline]] void report_deadlock() {
+    const Unobserved unobserved;
     const Fiber* first[3] = {};
     for (const Fiber& fiber : fibers_) {
       const Fiber*& slot = first[static_cast<int>(fiber.waiting)];
@@ -260,18 +270,24 @@ class BlockRunner {
       add(*fiber, fiber->site, "spins, waiting for a value that no running thread will write");
     }
     if (const Fiber* fiber = first[static_cast<int>(Waiting::in_warp)]) {
-      add(*fiber, fiber->site,
+      const std::string what =
           format("waits for lanes 0x%08x of its mask 0x%08x",
-                 warps_[fiber->rank / warpSize].missing_for(*fiber), fiber->request.mask));
+                 warps_[fiber->rank / warpSize].missing_for(*fiber), fiber->request.mask);
+      if (observer != nullptr && spinning_.empty()) {
+        return reject_mask(thread_text(fiber->index) + " " + what + ", which never make this call",
+                           fiber->site);
+      }
+      add(*fiber, fiber->site, what);
     }
     if (const Fiber* fiber = at_barrier_.front()) {
       add(*fiber, {relay::file, relay::line},
           format("waits at __syncthreads(), which %d of %d running threads have reached",
                  barrier_.arrived, running_));
     }
-    return text + (spinning_.empty()
-                       ? "help: every lane in a mask must make the same call with the same mask"
-                       : "help: release every lock, and end the kernel where all blocks must meet");
+    text += spinning_.empty()
+                ? "help: every lane in a mask must make the same call with the same mask"
+                : "help: release every lock, and end the kernel where all blocks must meet";
+    job_->fail({cudaErrorLaunchTimeout, text, ""});
   }
 
   Fiber* entered_ = nullptr;  // The last fiber that the scheduler chose itself.

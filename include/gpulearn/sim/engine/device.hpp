@@ -8,7 +8,9 @@
 
 namespace gpulearn::detail::sim {
 
-GPULEARN_SIM_API cudaError_t refuse(cudaError_t code, const char* /*why*/) {
+GPULEARN_SIM_API cudaError_t refuse(cudaError_t code, const char* why) {
+  const LockedDevice device;
+  if (observer != nullptr) observer->refused(code, why, current_call);
   last_error = code;
   return code;
 }
@@ -35,8 +37,9 @@ GPULEARN_SIM_API std::size_t& limit(cudaLimit which) { return device_state().lim
 GPULEARN_SIM_API cudaError_t reset_device() {
   const LockedDevice device;
   print_kernel_output();
+  if (observer != nullptr) observer->reset();
   for (const auto& [address, region] : device->regions) {
-    if (region.owned) unmap_buffer(region.start, region.bytes);
+    if (region.owned && observer == nullptr) unmap_buffer(region.start, region.bytes);
   }
   device->regions.clear();
   device->allocated_bytes = 0;

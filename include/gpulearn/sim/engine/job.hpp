@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpulearn/sim/engine.hpp>
+#include <gpulearn/sim/engine/baton.hpp>
 #include <gpulearn/sim/engine/state.hpp>
 
 #include <algorithm>
@@ -46,7 +47,9 @@ class Job {
         shared_limit(max_shared),
         blocks(volume(what.config.blocks)),
         // Blocks of a small grid may wait for each other, so no core may hoard those.
-        batch_(blocks <= 1024 ? 1 : std::min<std::uint64_t>(1 + blocks / cores / 64, 256)) {}
+        batch_(blocks <= 1024 || observer != nullptr
+                   ? 1
+                   : std::min<std::uint64_t>(1 + blocks / cores / 64, 256)) {}
 
   // The next few blocks, as [first, last), or an empty range when there are none.
   std::pair<std::uint64_t, std::uint64_t> claim() {
@@ -93,6 +96,7 @@ class Job {
   std::atomic<int> workers{0};
   std::atomic<int> stuck_workers{0};
   bool (*add_worker)(Job&) = nullptr;
+  Baton baton;
 
  private:
   const std::uint64_t batch_;

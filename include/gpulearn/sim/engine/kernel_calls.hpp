@@ -4,6 +4,7 @@
 #include <gpulearn/sim/engine/block.hpp>
 #include <gpulearn/sim/engine/job.hpp>
 #include <gpulearn/sim/engine/workers.hpp>
+#include <gpulearn/sim/sync.hpp>
 
 #include <chrono>
 #include <cstdarg>
@@ -14,7 +15,9 @@
 namespace gpulearn::detail::sim {
 
 GPULEARN_SIM_API void reject_program(const char* problem, Site site) {
+  const Unobserved unobserved;
   tell_user(error_at(site) + problem);
+  if (observer != nullptr) observer->program_rejected();
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -32,18 +35,24 @@ GPULEARN_SIM_API Handover arrive_at_barrier(bool vote, Site site) {
   return runner(site).arrive_at_barrier(vote, site);
 }
 
-GPULEARN_SIM_API Handover arrive_in_warp(WarpRequest request, Site site) {
-  return runner(site).arrive_in_warp(request, site);
+GPULEARN_SIM_API BarrierResult vote_at_barrier(bool vote, Site site) {
+  hand_over(arrive_at_barrier(vote, site));
+  return runner().barrier_result();
 }
 
-// Not inlined, so that its frame lies below all of the kernel's.
-[[gnu::noinline]] inline Handover step_aside_below_caller() {
+GPULEARN_SIM_API std::uint64_t meet_warp(WarpRequest request, Site site) {
+  hand_over(runner(site).arrive_in_warp(request, site));
+  return BlockRunner::current().result;
+}
+
+// Not inlined, so that its frame lies below everything that the thread keeps on its stack.
+[[gnu::noinline]] inline Handover step_aside() {
   return runner().step_aside(__builtin_frame_address(0));
 }
-GPULEARN_SIM_API Handover step_aside() { return step_aside_below_caller(); }
 
-GPULEARN_SIM_API BarrierResult barrier_result() { return runner().barrier_result(); }
-GPULEARN_SIM_API std::uint64_t warp_result() { return BlockRunner::current().result; }
+GPULEARN_SIM_API void let_others_run() {
+  if (in_kernel()) hand_over(step_aside());
+}
 
 GPULEARN_SIM_API void* dynamic_shared_memory() {
   struct Memory {
@@ -88,6 +97,7 @@ GPULEARN_SIM_API void check_launch_bounds(long long max_threads) {
 }
 
 GPULEARN_SIM_API int device_printf(const char* pattern, ...) {
+  const Unobserved unobserved;
   std::va_list values;
   va_start(values, pattern);
   const std::string text = format_list(pattern, values);
@@ -106,12 +116,56 @@ GPULEARN_SIM_API long long nanoseconds() {
   return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
 }
 
-GPULEARN_SIM_API void trap(const char* message) {
+GPULEARN_SIM_API void trap() {
+  const Unobserved unobserved;
   runner().job().fail(
-      {cudaErrorLaunchFailure,
-       message == nullptr ? "gpulearn: error: " + thread_text() + " called __trap()" : "",
-       message == nullptr ? "" : message});
+      {cudaErrorLaunchFailure, "gpulearn: error: " + thread_text() + " called __trap()", ""});
   runner().abandon();
+}
+
+GPULEARN_SIM_API void trap_bad_index(const void* data, const char* message, Site site) {
+  const Unobserved unobserved;
+  if (observer != nullptr) observer->bad_index(data, message, site);
+  runner().job().fail({cudaErrorLaunchFailure, "", observer != nullptr ? "" : message});
+  runner().abandon();
+}
+
+GPULEARN_SIM_API void stop_launch() {
+  runner().job().fail({});
+  runner().abandon();
+}
+
+GPULEARN_SIM_API bool is_on_thread_stack(const void* address) {
+  return active_runner != nullptr &&
+         number_of(address) - number_of(BlockRunner::current().pages) < guard_bytes + stack_bytes;
+}
+
+GPULEARN_SIM_API void observed_barrier(Site site) {
+  if (relay::current->next != nullptr && observer != nullptr) observer->barrier_reached(site);
+  wait_at_barrier(site);
+}
+
+GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name) {
+  if (observer != nullptr) observer->atomic(address, bytes, name, __builtin_return_address(0));
+}
+
+GPULEARN_SIM_API void observe_fence(bool whole_device) {
+  if (observer != nullptr && in_kernel()) observer->fence(whole_device);
+}
+
+GPULEARN_SIM_API void observe_vector_types(unsigned sizes) {
+  if (observer != nullptr && in_kernel()) observer->uses_vector_types(sizes);
+}
+
+GPULEARN_SIM_API void* observed_shared(const volatile void* storage, std::size_t bytes,
+                                       const char* name, Element element, Site site) {
+  return observer->place_shared(
+      {const_cast<const void*>(storage), bytes, Space::device, name, element, site});
+}
+
+GPULEARN_SIM_API void* device_malloc(std::size_t bytes) {
+  return observer != nullptr && in_kernel() ? observer->allocate_in_kernel(bytes)
+                                            : std::malloc(bytes);
 }
 
 }  // namespace gpulearn::detail::sim

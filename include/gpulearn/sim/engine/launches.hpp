@@ -88,6 +88,7 @@ inline std::string problem_with(const Launch& launch) {
 inline void warn_of_unprinted_output() {
   if (in_kernel() || device_state().unprinted.empty()) return;
   print_kernel_output();
+  if (observer != nullptr) return observer->output_never_waited_for();
   tell_user(
       "gpulearn: warning: the program ended without waiting for a kernel, so a GPU may lose "
       "what that kernel printed\nhelp: call cudaDeviceSynchronize() after the launch");
@@ -97,6 +98,7 @@ GPULEARN_SIM_API cudaError_t run(const Launch& launch) {
   if (in_kernel()) reject_program("launches from kernels are not simulated", {nullptr, 0});
   const LockedDevice device;
   if (const cudaError_t error = check_stream(launch.config.stream)) return error;
+  const Calling calling({Call::Kind::launch});
   if (const std::string problem = problem_with(launch); !problem.empty()) {
     return refuse(cudaErrorInvalidValue, problem.c_str());
   }
@@ -105,7 +107,9 @@ GPULEARN_SIM_API cudaError_t run(const Launch& launch) {
   print_kernel_output();
 
   Job job(launch, ++device->launches, shared_limit_of(launch.kernel), core_count());
+  if (observer != nullptr) observer->begin_launch(launch);
   WorkerPool::instance().run(job);
+  if (observer != nullptr) observer->end_launch(!job.failed);
 
   if (launch.kernel != nullptr) {
     KernelState& kernel = device->kernels[launch.kernel];

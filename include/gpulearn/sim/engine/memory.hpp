@@ -39,7 +39,10 @@ GPULEARN_SIM_API cudaError_t allocate(void** pointer, std::size_t bytes, Space s
   }
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
-  char* start = bytes <= free_memory() ? map_buffer(bytes) : nullptr;
+  const Calling calling({Call::Kind::allocate, nullptr, nullptr, bytes});
+  char* start = nullptr;
+  if (bytes <= free_memory())
+    start = observer != nullptr ? observer->allocate(bytes, space) : map_buffer(bytes);
   if (start == nullptr) {
     return refuse(cudaErrorMemoryAllocation,
                   format("it asks for %zu bytes, and %zu are free", bytes, free_memory()).c_str());
@@ -61,6 +64,7 @@ GPULEARN_SIM_API cudaError_t register_host(void* pointer, std::size_t bytes) {
   }
   device->regions[number_of(pointer)] = {static_cast<char*>(pointer), bytes, Space::registered,
                                          false};
+  if (observer != nullptr) observer->adopt({pointer, bytes, Space::registered});
   return cudaSuccess;
 }
 
@@ -73,6 +77,7 @@ GPULEARN_SIM_API cudaError_t release(void* pointer, Space space, Queue queue) {
   const LockedDevice device;
   if (const cudaError_t error = check_stream(queue.stream)) return error;
   if (pointer == nullptr && space != Space::registered) return cudaSuccess;
+  const Calling calling({Call::Kind::release, pointer, nullptr, 0, space});
   if (const cudaError_t error = queue.waits ? finish_queued_work() : cudaSuccess) return error;
   const auto found = device->regions.find(number_of(pointer));
   if (found == device->regions.end() || !may_free(space, found->second)) {
@@ -82,8 +87,10 @@ GPULEARN_SIM_API cudaError_t release(void* pointer, Space space, Queue queue) {
   }
   const Region region = found->second;
   device->regions.erase(found);
-  if (region.owned) {
-    device->allocated_bytes -= region.bytes;
+  if (region.owned) device->allocated_bytes -= region.bytes;
+  if (observer != nullptr) {
+    observer->release(pointer, queue);
+  } else if (region.owned) {
     unmap_buffer(region.start, region.bytes);
   }
   return cudaSuccess;
@@ -122,9 +129,10 @@ inline cudaError_t check_place(Place place, Box box, bool must_be_device, const 
 
 inline cudaError_t move_bytes(Place to, Place from, Box box, Queue queue) {
   // A copy into ordinary host memory waits, whatever the call's name says.
-  if (queue.waits || space_of(to.address) == Space::pageable) {
-    if (const cudaError_t error = finish_queued_work()) return error;
-  }
+  queue.waits |= space_of(to.address) == Space::pageable &&
+                 find_in(device_state().symbols, to.address) == nullptr;
+  if (const cudaError_t error = queue.waits ? finish_queued_work() : cudaSuccess) return error;
+  if (observer != nullptr) observer->transfer(to, &from, box, queue);
   for (std::size_t layer = 0; layer < box.layers; ++layer) {
     for (std::size_t row = 0; row < box.rows; ++row) {
       std::memmove(row_at(to, layer, row), row_at(from, layer, row), box.width);
@@ -143,6 +151,8 @@ inline bool reads_device(cudaMemcpyKind kind) {
 GPULEARN_SIM_API cudaError_t copy(Place to, Place from, Box box, cudaMemcpyKind kind, Queue queue) {
   const LockedDevice device;
   if (const cudaError_t error = check_stream(queue.stream)) return error;
+  const Calling calling({Call::Kind::copy, to.address, from.address,
+                         box.width * box.rows * box.layers, Space::pageable, kind});
   if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) {
     return refuse(cudaErrorInvalidMemcpyDirection, "its direction is not a cudaMemcpyKind");
   }
@@ -157,7 +167,10 @@ GPULEARN_SIM_API cudaError_t fill(Place to, int byte, Box box, Queue queue) {
   const LockedDevice device;
   if (const cudaError_t error = check_stream(queue.stream)) return error;
   if (is_empty(box)) return cudaSuccess;
+  const Calling calling({Call::Kind::copy, to.address, nullptr, box.width * box.rows * box.layers});
   if (const cudaError_t error = check_place(to, box, true, "destination")) return error;
+  queue.waits &= space_of(to.address) != Space::device;
+  if (observer != nullptr) observer->transfer(to, nullptr, box, queue);
   for (std::size_t layer = 0; layer < box.layers; ++layer) {
     for (std::size_t row = 0; row < box.rows; ++row)
       std::memset(row_at(to, layer, row), byte, box.width);
@@ -166,10 +179,17 @@ GPULEARN_SIM_API cudaError_t fill(Place to, int byte, Box box, Queue queue) {
 }
 
 GPULEARN_SIM_API bool declare_symbol(const volatile void* address, std::size_t bytes, Space space,
-                                     const char* /*name*/, Site /*site*/) {
+                                     const char* name, Element element, Site site) {
+  if (in_kernel()) {  // A static variable of a device function, which the host cannot name.
+    if (observer != nullptr)
+      observer->adopt({const_cast<void*>(address), bytes, space, name, element, site});
+    return true;
+  }
   const LockedDevice device;
   auto* start = static_cast<char*>(const_cast<void*>(address));
-  device->symbols[number_of(address)] = {start, bytes, space, false};
+  const bool is_new =
+      device->symbols.try_emplace(number_of(address), Region{start, bytes, space, false}).second;
+  if (is_new && observer != nullptr) observer->adopt({start, bytes, space, name, element, site});
   return true;
 }
 
@@ -195,6 +215,7 @@ GPULEARN_SIM_API cudaError_t find_symbol(Symbol symbol, void** address, std::siz
   if (region_at(start) == nullptr) {
     device->regions[number_of(start)] = {start, symbol.bytes, Space::device, false};
   }
+  if (observer != nullptr) observer->symbol_address_taken(start);
   *address = start;
   return cudaSuccess;
 }
@@ -204,6 +225,7 @@ GPULEARN_SIM_API cudaError_t copy_symbol(Direction direction, Symbol symbol, std
                                          Queue queue) {
   const LockedDevice device;
   if (const cudaError_t error = check_stream(queue.stream)) return error;
+  const Calling calling({Call::Kind::copy, nullptr, nullptr, bytes, Space::symbol});
   if (const cudaError_t error = measure_symbol(symbol)) return error;
   if (offset > symbol.bytes || bytes > symbol.bytes - offset) {
     return refuse(

@@ -25,6 +25,11 @@ class SpinWatch {
     // never looks stuck, so a long one gets company as well.
     const bool wants_company = stuck_ ? job.stuck_workers == job.workers : rounds_ % 65536 == 0;
     const bool got_company = wants_company && job.has_unclaimed_blocks() && job.add_worker(job);
+    if (observer != nullptr && (got_company || job.workers > 1)) {
+      if (got_company) job.baton.reserve();
+      job.baton.pass_and_wait();
+      observer->resume_block();
+    }
     if (!stuck_) return false;
     std::this_thread::yield();
     if (got_company || job.stuck_workers != job.workers) since_ = Clock::now();

@@ -3,6 +3,7 @@
 
 #include <gpulearn/detail/format.hpp>
 #include <gpulearn/sim/engine.hpp>
+#include <gpulearn/sim/observer.hpp>
 
 #include <chrono>
 #include <cstdint>
@@ -79,6 +80,16 @@ class LockedDevice {
 
  private:
   DeviceState& state_ = device_state();
+};
+
+inline thread_local Call current_call;
+
+// Says which call is in progress, for as long as it lives.
+struct Calling {
+  explicit Calling(const Call& call) { current_call = call; }
+  Calling(const Calling&) = delete;
+  Calling& operator=(const Calling&) = delete;
+  ~Calling() { current_call = {}; }
 };
 
 inline void print_kernel_output() {

@@ -80,6 +80,13 @@ class Warp {
     });
   }
 
+  [[gnu::noinline]] void tell_observer(unsigned group) const {
+    const WarpRequest* requests[warpSize] = {};
+    for_each_lane(group, [&](unsigned lane) { requests[lane] = &lanes_[lane]->request; });
+    const Fiber& first = *lanes_[__builtin_ctz(group)];
+    observer->warp_met(first.rank / warpSize, group, requests, first.site);
+  }
+
   [[gnu::noinline]] void complete_any(FiberQueue& ready) {
     for_each_lane(waiting_, [&](unsigned other) {
       if ((waiting_ >> other & 1) != 0) complete_if_all_came(lanes_[other]->request, ready);
@@ -90,6 +97,7 @@ class Warp {
     const unsigned group = request.mask & running_;
     if ((waiting_ & group) != group || came_for(request) != group) return;
     waiting_ &= ~group;
+    if (observer != nullptr) tell_observer(group);
     if (request.op == WarpOp::shuffle) {
       // Reading a lane that is not taking part is undefined; an H200 gives 0 for one that is
       // absent.

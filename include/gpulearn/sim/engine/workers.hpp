@@ -72,7 +72,11 @@ class Worker {
                 static_cast<unsigned>(first / gridDim.x / gridDim.y)};
     for (std::uint64_t block = first; block < last; ++block) {
       if (job.failed.load(std::memory_order_relaxed)) return false;
-      if (!runner_.run(job)) {
+      if (observer != nullptr) observer->begin_block();
+      const bool finished = runner_.run(job);
+      unobserved_depth = 0;  // An abandoned thread ran no destructors.
+      if (observer != nullptr) observer->end_block();
+      if (!finished) {
         if (last_crash.signal != 0) job.fail(describe(std::exchange(last_crash, {})));
         runner_.discard_fibers();
         return false;
@@ -102,7 +106,8 @@ class WorkerPool {
     job.workers = 1;
     std::unique_lock lock(mutex_);
     job_ = &job;
-    const std::uint64_t wanted = std::min<std::uint64_t>(core_count(), job.blocks);
+    const std::uint64_t wanted =
+        observer != nullptr ? 1 : std::min<std::uint64_t>(core_count(), job.blocks);
     for (std::uint64_t helper = 1; helper < wanted; ++helper) invite();
     lock.unlock();
 
@@ -111,6 +116,7 @@ class WorkerPool {
     lock.lock();
     invitations_ = 0;
     --job.workers;
+    job.baton.put_down();
     finished_.wait(lock, [&] { return job.workers == 0; });
     job_ = nullptr;
   }
@@ -145,8 +151,10 @@ class WorkerPool {
       Job& job = *job_;
       ++job.workers;
       lock.unlock();
+      if (observer != nullptr) job.baton.take_reserved();
       Worker::of_this_thread().work_on(job);
       lock.lock();
+      job.baton.put_down();
       ++idle_;
       if (--job.workers == 0) {
         invitations_ = 0;

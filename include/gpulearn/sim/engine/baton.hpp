@@ -1,0 +1,49 @@
+// Lets one worker run at a time, in the order in which they queued. An observed launch uses it.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace gpulearn::detail::sim {
+
+class Baton {
+ public:
+  // The holder keeps a place for a worker that it has just invited, so that the order does not
+  // depend on when that worker starts.
+  void reserve() {
+    const std::lock_guard lock(mutex_);
+    reserved_ = next_++;
+  }
+
+  void take_reserved() {
+    std::unique_lock lock(mutex_);
+    wait_for(reserved_, lock);
+  }
+
+  void pass_and_wait() {
+    std::unique_lock lock(mutex_);
+    ++serving_;
+    turn_.notify_all();
+    wait_for(next_++, lock);
+  }
+
+  void put_down() {
+    const std::lock_guard lock(mutex_);
+    ++serving_;
+    turn_.notify_all();
+  }
+
+ private:
+  void wait_for(std::uint64_t ticket, std::unique_lock<std::mutex>& lock) {
+    turn_.wait(lock, [&] { return serving_ == ticket; });
+  }
+
+  std::mutex mutex_;
+  std::condition_variable turn_;
+  std::uint64_t serving_ = 0;  // The launching thread starts with it.
+  std::uint64_t next_ = 1;
+  std::uint64_t reserved_ = 0;
+};
+
+}  // namespace gpulearn::detail::sim

@@ -1,0 +1,374 @@
+// Accesses to memory that the code may not use: past a buffer, freed, misaligned, or the other
+// side's.
+//
+// A callback cannot cancel an access. One that lands in a buffer's empty surroundings is harmless,
+// so the launch goes on and the rest are counted. Any other stops the launch first.
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <set>
+#include <unordered_set>
+
+#include "checker/checks.hpp"
+
+namespace gpulearn::checker::bounds {
+namespace {
+
+// All of one launch's overruns of global memory, or of shared memory, are one finding.
+struct Overrun {
+  Buffer* buffer;
+  Access access;
+  Spot spot;
+  std::string thread;
+  std::uint64_t first_thread;
+  long long highest = 0;
+  std::uint64_t count = 0;
+  std::unordered_set<std::uint64_t> threads{};
+  std::uint64_t lowest_thread = UINT64_MAX;
+  std::set<unsigned> origins{};
+};
+
+struct BadIndex {
+  sim::Site site;
+  std::string message;
+  Buffer* array;
+  std::uint64_t count;
+};
+
+struct Bounds {
+  std::optional<Overrun> overruns[2];
+  std::optional<BadIndex> bad_index;
+  std::map<Address, std::size_t> kernel_heap;
+  std::map<const void*, Draft*> host_findings;
+};
+
+[[noreturn]] void stop_with(Draft draft) {
+  note_launch(draft);
+  launch_finding(std::move(draft));
+  sim::stop_launch();
+}
+
+bool launch_was_given(std::size_t number) {
+  return std::any_of(launch->arguments.begin(), launch->arguments.end(),
+                     [&](const sim::Argument& argument) {
+                       return argument.number == static_cast<long long>(number);
+                     });
+}
+
+// The buffer among the kernel's arguments and shared arrays that lies closest below an address.
+Buffer* buffer_below(Address address) {
+  std::vector<Buffer*> candidates = launch->touched;
+  for (const sim::Argument& argument : launch->arguments)
+    candidates.push_back(buffer_near(address_of(argument.pointer)));
+  for (Buffer* buffer : live_buffers()) {
+    if (buffer->is_shared()) candidates.push_back(buffer);
+  }
+  // An unsigned index that went below 0 comes out just under 2^32.
+  const auto distance = [&](const Buffer* buffer) {
+    const long long index = buffer->element_at(address);
+    return std::min(std::llabs(index), std::llabs((1LL << 32) - index));
+  };
+  Buffer* best = nullptr;
+  for (Buffer* buffer : candidates) {
+    if (buffer != nullptr && (best == nullptr || distance(buffer) < distance(best))) best = buffer;
+  }
+  return best;
+}
+
+// Which argument, counted from 1, is a host pointer that leads to this address; 0 if none is.
+size_t host_argument_before(Address address) {
+  size_t position = 0;
+  Address closest = 0;
+  for (size_t i = 0; i < launch->arguments.size(); ++i) {
+    const Address pointer = address_of(launch->arguments[i].pointer);
+    if (pointer > closest && address - pointer < (1 << 20) && buffer_near(pointer) == nullptr) {
+      closest = pointer;
+      position = i + 1;
+    }
+  }
+  return position;
+}
+
+std::string cure_for(const Overrun& overrun, bool only_last_threads) {
+  const Buffer& buffer = *overrun.buffer;
+  const std::size_t bytes = buffer.range.bytes;
+  const long long index = buffer.element_at(overrun.access.address);
+  const std::string type = buffer.type.empty() ? "element" : buffer.type;
+  if (index < 0 || (index < (1LL << 32) && index > (1LL << 32) - 65536)) {
+    return std::string(index < 0 ? "" : "an unsigned index went below 0 and wrapped; ") +
+           "the first threads have no neighbour before them, so guard the edge, as in `if (i > 0)`";
+  }
+  if (buffer.home == Home::dynamic_shared && bytes == 0) {
+    return "give its size in bytes as the third value of the launch: <<<blocks, threads, n * "
+           "sizeof(" +
+           type + ")>>>";
+  }
+  if (buffer.element_bytes > 1 && buffer.home != Home::shared &&
+      (static_cast<std::size_t>(overrun.highest) + 1 == bytes || launch_was_given(bytes))) {
+    return format(
+        "its %zu bytes are indexed as %zu elements; sizes are in bytes, so ask for `%zu * "
+        "sizeof(%s)`",
+        bytes, bytes, bytes, type.c_str());
+  }
+  if (buffer.is_shared()) {
+    return format(
+        "a block of %llu threads reaches element %lld; size the array from the same constant as "
+        "the block, with room for any halo",
+        static_cast<unsigned long long>(launch->block_size), overrun.highest);
+  }
+  const auto size = static_cast<long long>(bytes / std::max<std::size_t>(buffer.element_bytes, 1));
+  if (launch->blocks.y * launch->threads.y > 1)
+    return "guard both sides with `if (row < rows && col < cols)`, and index with row * cols + col";
+  if (only_last_threads && launch->total_threads > static_cast<std::uint64_t>(size) + 1 &&
+      overrun.highest > size) {
+    return "a grid is rounded up to whole blocks, so stop the spare threads with `if (i < n)`";
+  }
+  return format(
+      "the last element is %lld; look for `<=` in a guard, a neighbour past the end, or a size "
+      "that is too small",
+      size - 1);
+}
+
+void report_overrun(const Overrun& overrun) {
+  Buffer& buffer = *overrun.buffer;
+  const std::uint64_t others = overrun.threads.size();
+  const bool last = overrun.lowest_thread + others == launch->total_threads;
+  Draft draft(buffer.is_shared() ? Kind::shared_out_of_bounds : Kind::out_of_bounds, overrun.spot,
+              overrun.thread + " " + verb(overrun.access) + " " +
+                  buffer.element_text(overrun.access.address) + " of " + buffer.text(),
+              cure_for(overrun, last));
+  draft.count = overrun.count;
+  draft.withdrawn = buffer.size_was_blamed;
+  buffer.explain_origin(draft);
+  note_launch(draft,
+              others < 2 ? ""
+              : others == launch->total_threads
+                  ? "; all did the same"
+                  : format(last ? "; the last %llu did the same" : "; %llu of them did the same",
+                           static_cast<unsigned long long>(others)));
+  for (const unsigned other : overrun.origins)
+    draft.note(origin(other).spot, "the same happens here");
+  launch_finding(std::move(draft));
+}
+
+}  // namespace
+
+void outside_buffer(Buffer& buffer, const Access& access) {
+  if (buffer.freed) {
+    Draft draft(Kind::use_after_free, Spot::here(),
+                running_thread_text() + " " + verb(access) + " " +
+                    buffer.element_text(access.address) + " of " + buffer.text() +
+                    " that was freed",
+                "free a buffer only after the last kernel that uses it");
+    buffer.explain_origin(draft);
+    buffer.used_after_free = true;
+    stop_with(std::move(draft));
+  }
+  launch->spoiled = true;
+  const std::uint64_t thread = block->number * launch->block_size + running_rank();
+  std::optional<Overrun>& overrun = the<Bounds>().overruns[buffer.is_shared() ? 1 : 0];
+  if (!overrun) overrun = Overrun{&buffer, access, Spot::here(), running_thread_text(), thread};
+  if (access.writes && !overrun->access.writes && overrun->first_thread == thread &&
+      access.instruction != overrun->access.instruction) {
+    overrun->buffer = &buffer;  // A stray write matters more than the reads that fed it.
+    overrun->access = access;
+    overrun->spot = Spot::here();
+    overrun->highest = 0;
+  }
+  ++overrun->count;
+  if (overrun->buffer == &buffer)
+    overrun->highest = std::max(overrun->highest, buffer.element_at(access.address));
+  if (overrun->threads.size() < 4'000'000) overrun->threads.insert(thread);
+  overrun->lowest_thread = std::min(overrun->lowest_thread, thread);
+  if (overrun->origins.size() < 12) overrun->origins.insert(origin_of(access));
+  const bool harmless = arena.contains(access.address) && buffer_near(access.address) == &buffer &&
+                        buffer_near(access.address + access.bytes - 1) == &buffer &&
+                        access.bytes < arena.bytes;
+  if (!harmless || overrun->count > 20'000'000) sim::stop_launch();  // It may never end.
+}
+
+void outside_any_buffer(const Access& access) {
+  const auto& heap = the<Bounds>().kernel_heap;
+  if (const auto after = heap.upper_bound(access.address); after != heap.begin()) {
+    const auto [start, bytes] = *std::prev(after);
+    if (access.address + access.bytes <= start + bytes) return;
+    if (access.address < start + bytes + 64) {
+      stop_with({Kind::out_of_bounds, Spot::here(),
+                 running_thread_text() + format(" %s byte %zu of %zu from a kernel's malloc or new",
+                                                verb(access), access.address - start, bytes),
+                 "malloc takes a size in bytes"});
+    }
+  }
+  // Just outside a variable, or far from a buffer but still nowhere near the host's memory.
+  Buffer* overrun = buffer_near(access.address - access.bytes);
+  for (const Buffer* touched : launch->touched) {
+    if (touched->home == Home::variable && touched->range.start - access.address <= 16)
+      overrun = buffer_near(touched->range.start);
+  }
+  if (arena.contains(access.address)) overrun = buffer_below(access.address);
+  const size_t position = host_argument_before(access.address);
+  if (overrun != nullptr && (position == 0 || arena.contains(access.address)))
+    return outside_buffer(*overrun, access);
+
+  const bool null = access.address < (1 << 20);
+  Draft draft(
+      Kind::host_pointer_on_device, Spot::here(),
+      running_thread_text() + " " + verb(access) +
+          (null ? " through a null pointer" : " memory that is the host's, not the device's"),
+      null ? "allocate it with cudaMalloc(&pointer, bytes); a function that allocates needs the "
+             "pointer's address"
+           : "allocate with cudaMalloc, copy the data there, and pass that pointer; a pointer "
+             "inside a struct needs the same");
+  if (null) calls::explain_null(draft);
+  if (position != 0) draft.message += format(", through argument %zu", position);
+  stop_with(std::move(draft));
+}
+
+void wrong_on_host(Buffer& buffer, const Access& access) {
+  Draft*& known = the<Bounds>().host_findings[access.instruction];
+  if (known != nullptr) {
+    ++known->count;
+    return;
+  }
+  const std::string what = std::string("the host ") + verb(access) + " " +
+                           buffer.element_text(access.address) + " of " + buffer.text();
+  Draft draft(Kind::device_pointer_on_host, Spot::here(), what + ", which is on the device",
+              buffer.home == Home::variable
+                  ? "use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or declare it __managed__"
+                  : "move the data with cudaMemcpy, or allocate it with cudaMallocManaged");
+  if (buffer.host_may_use() && buffer.freed) {
+    draft = {Kind::use_after_free, draft.spot, what + " that was freed",
+             "free a buffer only after its last use"};
+  } else if (buffer.host_may_use()) {
+    draft = {Kind::out_of_bounds, draft.spot, what,
+             "check the loop's bounds, and that the size was given in bytes"};
+    draft.withdrawn = buffer.size_was_blamed;
+  }
+  buffer.explain_origin(draft);
+  known = &add_finding(std::move(draft));
+  buffer.all_set = true;
+  buffer.used_after_free |= known->kind == Kind::use_after_free;
+  buffer.size_was_blamed |= known->kind == Kind::out_of_bounds;
+}
+
+// The compiler knows the array's type, but not where it lies. A row of a shared tile is recognised
+// by its length; the access itself then lands in the tile or its surroundings.
+void bad_array_index(sim::Site site, const std::string& array_type, long long index) {
+  const size_t bracket = array_type.find('[');
+  const auto length = static_cast<std::size_t>(
+      bracket == std::string::npos ? 0 : std::atoll(&array_type[bracket + 1]));
+  std::optional<BadIndex>& known = the<Bounds>().bad_index;
+  if (known && known->site.line == site.line) {
+    ++known->count;
+    return;
+  }
+  const std::string message =
+      running_thread_text() + format(" used index %lld of an array of type ", index) + array_type;
+  const std::string line = text_of_line(locate(site));
+  for (Buffer* buffer : live_buffers()) {
+    const bool named = line.empty() || line.find(buffer->name) != std::string::npos;
+    if (!buffer->is_shared() || !named || length == 0 || buffer->range.bytes % length != 0)
+      continue;
+    launch->spoiled = true;
+    if (!known) known = BadIndex{site, message + ", in `" + buffer->name + "`", buffer, 1};
+    return;
+  }
+  stop_with(
+      {Kind::out_of_bounds, site, message, format("its indices run from 0 to %zu", length - 1)});
+}
+
+// The library has worded it already, as "file:line: error: problem\nhelp: cure\n".
+void bad_span_index(const void* data, const std::string& message, sim::Site site) {
+  const size_t problem = message.rfind(": error: ") + 9;
+  const size_t help = message.rfind("\nhelp: ");
+  const Buffer* buffer = buffer_near(address_of(data));
+  Draft draft(
+      buffer != nullptr && buffer->is_shared() ? Kind::shared_out_of_bounds : Kind::out_of_bounds,
+      site, message.substr(problem, help - problem),
+      message.substr(help + 7, message.size() - help - 8));
+  if (buffer != nullptr) buffer->explain_origin(draft);
+  note_launch(draft);
+  launch_finding(std::move(draft));
+}
+
+void misaligned(const Spot& spot, Address address, const std::string& type, std::size_t alignment) {
+  const Buffer* buffer = buffer_near(address);
+  // A wild pointer is better explained by the access that follows.
+  if (buffer == nullptr && !sim::is_on_thread_stack(reinterpret_cast<const void*>(address))) return;
+  Draft draft(
+      Kind::misaligned, spot,
+      running_thread_text() + " used a " + type + " at " +
+          (buffer != nullptr
+               ? format("byte %lld of ", static_cast<long long>(address - buffer->range.start)) +
+                     buffer->text()
+               : "a local address") +
+          format(", which is not a multiple of %zu", alignment),
+      format("such a value must start on a %zu-byte boundary: pad the rows, put wider types first, "
+             "or read the parts one by one",
+             alignment));
+  if (buffer != nullptr) buffer->explain_origin(draft);
+  stop_with(std::move(draft));
+}
+
+// A copy of a vector type's size is taken for one, unless the buffer is known to hold another
+// struct.
+void check_vector_copy(Address address, std::size_t bytes) {
+  if ((launch->vector_sizes & bytes) != bytes || (bytes & (bytes - 1)) != 0 ||
+      (address & (bytes - 1)) == 0 || bytes == 0)
+    return;
+  const sim::Unobserved unobserved;
+  const Buffer* buffer = buffer_near(address);
+  if (buffer == nullptr) return;
+  const char last = buffer->type.empty() ? ' ' : buffer->type.back();
+  if (buffer->element_bytes >= bytes && last != '2' && last != '4') return;
+  misaligned(Spot::here(), address, format("%zu-byte vector type", bytes), bytes);
+}
+
+void* allocate_in_kernel(std::size_t bytes) {
+  void* memory = bytes < SIZE_MAX / 2 ? std::malloc(bytes + 64) : nullptr;
+  if (memory != nullptr) the<Bounds>().kernel_heap[address_of(memory)] = bytes;
+  return memory;
+}
+
+void freed_on_heap(const void* pointer) {
+  const sim::Unobserved unobserved;
+  the<Bounds>().kernel_heap.erase(address_of(pointer));
+}
+
+// On a GPU, a __device__ variable's name in host code is not its address on the device.
+void begin_launch() {
+  for (size_t i = 0; i < launch->arguments.size(); ++i) {
+    Buffer* buffer = buffer_near(address_of(launch->arguments[i].pointer));
+    if (buffer == nullptr) continue;
+    if (buffer->name.empty()) set_element(*buffer, launch->arguments[i].element);
+    if (buffer->home != Home::variable || buffer->address_taken) continue;
+    Draft draft(Kind::host_pointer_on_device, launch->operation.spot,
+                format("argument %zu is the host's address for ", i + 1) + buffer->text(),
+                "use the variable by name inside the kernel, or pass the pointer that "
+                "cudaGetSymbolAddress gives");
+    buffer->explain_origin(draft);
+    launch_finding(std::move(draft));
+  }
+}
+
+void end_launch() {
+  auto& state = the<Bounds>();
+  if (state.bad_index && !state.overruns[1]) {
+    Draft draft(Kind::shared_out_of_bounds, state.bad_index->site, state.bad_index->message,
+                "each index must stay below its own side's size, or it runs into the next row");
+    draft.count = state.bad_index->count;
+    state.bad_index->array->explain_origin(draft);
+    note_launch(draft);
+    launch_finding(std::move(draft));
+  }
+  state.bad_index.reset();
+  for (std::optional<Overrun>& overrun : state.overruns) {
+    if (!overrun) continue;
+    report_overrun(*overrun);
+    // A copy that is refused for the same reason is no new mistake.
+    for (Buffer* buffer : launch->touched) buffer->was_overrun = true;
+    overrun.reset();
+  }
+}
+
+}  // namespace gpulearn::checker::bounds

@@ -1,0 +1,266 @@
+// The simulator's observer: it keeps the buffers and the running launch, and calls the checks.
+#include <gpulearn/sim/device_facts.hpp>
+
+#include <utility>
+
+#include "checker/checks.hpp"
+#include "checker/session.hpp"
+
+namespace gpulearn::checker {
+namespace {
+
+Home home_of(sim::Space space) {
+  switch (space) {
+    case sim::Space::pinned:
+      return Home::pinned;
+    case sim::Space::registered:
+      return Home::registered;
+    case sim::Space::managed:
+      return Home::managed;
+    case sim::Space::symbol:
+      return Home::variable;
+    default:
+      return Home::device;
+  }
+}
+
+void describe(Buffer& buffer, const sim::Existing& memory) {
+  buffer.made = memory.site.file != nullptr ? Spot(memory.site) : Spot::here();
+  buffer.name = memory.name != nullptr ? memory.name : "";
+  set_element(buffer, memory.element);
+}
+
+class Checker final : public sim::Observer {
+ public:
+  char* allocate(std::size_t bytes, sim::Space space) override {
+    const sim::Unobserved unobserved;
+    Buffer& buffer = new_buffer(bytes, home_of(space));
+    buffer.made = Spot::here();
+    unset::allocated(buffer);
+    return reinterpret_cast<char*>(buffer.range.start);
+  }
+
+  void adopt(const sim::Existing& memory) override {
+    const sim::Unobserved unobserved;
+    if (buffer_near(address_of(memory.address)) != nullptr) return;
+    Buffer& buffer =
+        adopt_buffer({address_of(memory.address), memory.bytes}, home_of(memory.space));
+    describe(buffer, memory);
+    buffer.all_set = true;
+  }
+
+  void symbol_address_taken(const void* address) override {
+    if (Buffer* buffer = buffer_near(address_of(address))) buffer->address_taken = true;
+  }
+
+  void release(const void* address, sim::Queue queue) override {
+    const sim::Unobserved unobserved;
+    if (queue.waits) streams::host_waits();
+    Buffer* buffer = buffer_near(address_of(address));
+    if (buffer != nullptr && buffer->name.empty()) free_buffer(*buffer);
+  }
+
+  void transfer(sim::Place to, const sim::Place* from, sim::Box box, sim::Queue queue) override {
+    const sim::Unobserved unobserved;
+    const Operation operation = streams::enqueue(queue.stream, from != nullptr ? "copy" : "memset");
+    Buffer* target = usable_buffer(to.address);
+    Buffer* source = from != nullptr ? usable_buffer(from->address) : nullptr;
+    for (std::size_t layer = 0; layer < box.layers; ++layer) {
+      for (std::size_t row = 0; row < box.rows; ++row) {
+        const auto start = [&](sim::Place place) {
+          return address_of(place.address) + layer * place.layer_pitch + row * place.pitch;
+        };
+        if (source != nullptr)
+          streams::transferred(*source, {operation, {start(*from), box.width}, false}, queue.waits);
+        if (target != nullptr)
+          streams::transferred(*target, {operation, {start(to), box.width}, true}, queue.waits);
+        unset::copied(target, start(to), source, from != nullptr ? start(*from) : 0, box.width);
+      }
+    }
+    if (queue.waits) streams::host_waits(queue.stream);
+  }
+
+  void refused(cudaError_t code, const char* why, const sim::Call& call) override {
+    const sim::Unobserved unobserved;
+    calls::refused(code, why, call);
+  }
+
+  void reset() override {
+    const sim::Unobserved unobserved;
+    streams::host_waits();
+    for (Buffer* buffer : live_buffers()) {
+      if (buffer->name.empty()) free_buffer(*buffer);
+    }
+  }
+
+  void output_never_waited_for() override { streams::output_never_waited_for(); }
+  void program_rejected() override { finish_run(1, false); }
+
+  void stream_created(cudaStream_t stream, unsigned flags) override {
+    streams::created(stream, flags);
+  }
+  void stream_destroyed(cudaStream_t stream) override { streams::destroyed(stream); }
+  void event_recorded(cudaEvent_t event, cudaStream_t stream) override {
+    streams::recorded(event, stream);
+  }
+  void event_timed(cudaEvent_t event) override { streams::timed(event); }
+  void stream_waits(cudaStream_t stream, cudaEvent_t event) override {
+    streams::stream_waits(stream, event);
+  }
+  void host_waits(cudaStream_t stream) override { streams::host_waits(stream); }
+  void host_waits(cudaEvent_t event) override { streams::host_waits(event); }
+  void host_waits() override { streams::host_waits(); }
+  void call_on_host(cudaStream_t stream, cudaHostFn_t function, void* data) override {
+    streams::call_on_host(stream, function, data);
+  }
+
+  void begin_launch(const sim::Launch& started) override {
+    const sim::Unobserved unobserved;
+    const sim::Config& config = started.config;
+    const std::uint64_t blocks = std::uint64_t{config.blocks.x} * config.blocks.y * config.blocks.z;
+    state_ = {};
+    launch = &state_;
+    launch->number = ++launches_;
+    launch->began = advance_clock();
+    launch->blocks = config.blocks;
+    launch->threads = config.threads;
+    launch->block_size = std::uint64_t{config.threads.x} * config.threads.y * config.threads.z;
+    launch->total_threads = blocks * launch->block_size;
+    launch->dynamic_bytes = config.shared_bytes;
+    launch->arguments.assign(started.arguments, started.arguments + started.argument_count);
+    unseen_ = !started.observed;
+    streams::begin_launch(config.stream);
+    bounds::begin_launch();
+    if (counters::enabled) counters::begin_launch(started);
+    progress::begin_launch(blocks);
+  }
+
+  void end_launch(bool completed) override {
+    const sim::Unobserved unobserved;
+    progress::end_launch();
+    conclude_launch(completed);
+    // A kernel built with --fast writes without being seen.
+    if (launch->spoiled || !completed || unseen_) excuse_unset_memory();
+    launch = nullptr;
+  }
+
+  void begin_block() override {
+    const sim::Unobserved unobserved;
+    if (block == nullptr) block = new BlockState;
+    if (std::exchange(block->used_warps, false)) block->warps = {};
+    block->number = (std::uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    block->waiting_at = {nullptr, 0};
+    resume_block();
+    block->began = block->barrier = block->resumed;
+    begin_accesses_in_block();
+    progress::begin_block(block->number);
+  }
+
+  void resume_block() override {
+    const sim::Unobserved unobserved;
+    settle();
+    block->resumed = advance_clock();
+    launch->turns.emplace_back(block->resumed, block->number);
+  }
+
+  void end_block() override {
+    const sim::Unobserved unobserved;
+    settle();
+    ordering::end_block();
+  }
+
+  void* place_shared(const sim::Existing& variable) override {
+    const sim::Unobserved unobserved;
+    static thread_local Buffer* dynamic =
+        nullptr;  // Every extern __shared__ array is the same one.
+    if (variable.address == nullptr && dynamic == nullptr)
+      dynamic = &new_buffer(sim::opt_in_shared_limit, Home::dynamic_shared);
+    Buffer& buffer =
+        variable.address == nullptr ? *dynamic : new_buffer(variable.bytes, Home::shared);
+    describe(buffer, variable);
+    return reinterpret_cast<void*>(buffer.range.start);
+  }
+
+  void* allocate_in_kernel(std::size_t bytes) override {
+    const sim::Unobserved unobserved;
+    return bounds::allocate_in_kernel(bytes);
+  }
+
+  void barrier_reached(sim::Site site) override { convergence::barrier_reached(site); }
+
+  void barrier_released(int arrived) override {
+    const sim::Unobserved unobserved;
+    settle();
+    convergence::barrier_released(arrived);
+    ordering::barrier_released();
+  }
+
+  void warp_met(unsigned warp, unsigned group, const sim::WarpRequest* const* requests,
+                sim::Site site) override {
+    const sim::Unobserved unobserved;
+    convergence::warp_met(warp, group, requests, site);
+    ordering::warp_met(warp, group, requests[__builtin_ctz(group)]->op == sim::WarpOp::sync);
+  }
+
+  void bad_mask(const char* problem, sim::Site site) override {
+    const sim::Unobserved unobserved;
+    convergence::bad_mask(problem, site);
+  }
+
+  void bad_index(const void* data, const char* problem, sim::Site site) override {
+    bounds::bad_span_index(data, problem, site);
+  }
+
+  void atomic(const void* address, std::size_t bytes, const char* name,
+              const void* caller) override {
+    on_access({address_of(address), bytes, true, Mode::atomic, caller, name});
+  }
+
+  void uses_vector_types(unsigned sizes) override { launch->vector_sizes |= sizes; }
+
+  void fence(bool whole_device) override {
+    const sim::Unobserved unobserved;
+    ordering::fence(whole_device);
+  }
+
+ private:
+  static void settle() {
+    races::end_block();
+    if (counters::enabled) counters::settle();
+  }
+
+  // The engine has checked the range of every buffer that CUDA knows by this address.
+  static Buffer* usable_buffer(const void* pointer) {
+    Buffer* buffer = buffer_near(address_of(pointer));
+    return buffer != nullptr && !buffer->freed && buffer->range.contains(address_of(pointer))
+               ? buffer
+               : nullptr;
+  }
+
+  LaunchState state_;
+  std::uint64_t launches_ = 0;
+  bool unseen_ = false;
+};
+
+}  // namespace
+
+void conclude_launch(bool completed) {
+  // Whatever stopped a launch also cut short the work that later accesses were waiting for.
+  launch->spoiled |= !completed && !launch->drafts.empty() &&
+                     launch->drafts.back().kind != Kind::race &&
+                     launch->drafts.back().kind != Kind::uninitialized_read;
+  bounds::end_launch();
+  unset::end_launch();
+  races::end_launch();
+  convergence::end_launch();
+  duplicates::end_launch();
+  ordering::end_launch();
+  for (Draft& draft : launch->drafts) {
+    if (!draft.withdrawn) add_finding(std::move(draft));
+  }
+  launch->drafts.clear();
+}
+
+void observe_simulator() { sim::observer = &the<Checker>(); }
+
+}  // namespace gpulearn::checker

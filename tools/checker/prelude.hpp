@@ -1,0 +1,23 @@
+// gpulearn-cc puts this in front of every file that it builds for checking.
+#pragma once
+
+namespace gpulearn::checker {
+
+// Starts the checker, and ends the program unless it sees `probe` write.
+bool start(void (*probe)(volatile int*));
+
+[[gnu::noinline]] static void instrumentation_probe(volatile int* cell) { *cell = 1; }
+[[maybe_unused]] static const bool started = start(instrumentation_probe);
+
+}  // namespace gpulearn::checker
+
+// The C library is not instrumented, so this file's calls of these go to the checker first. That
+// includes the calls that a compiler makes by itself, to copy a struct.
+asm(".set memcpy, gpulearn_checked_memcpy\n"
+    ".set memmove, gpulearn_checked_memmove\n"
+    ".set memset, gpulearn_checked_memset\n"
+    ".set memcmp, gpulearn_checked_memcmp\n"
+    ".set fwrite, gpulearn_checked_fwrite\n"
+    ".set free, gpulearn_checked_free\n"
+    ".set _exit, gpulearn_checked_exit\n"
+    ".set _Exit, gpulearn_checked_exit\n");

@@ -1,0 +1,126 @@
+#include "checker/session.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "checker/checks.hpp"
+
+namespace gpulearn::checker {
+namespace {
+
+constexpr int status_for_errors = 66;
+
+struct Session {
+  std::filesystem::path report_path;
+  pid_t process = getpid();  // A forked child does not report its parent's findings again.
+  std::atomic<bool> finished{false};
+};
+
+[[noreturn]] void refuse_setting(const std::string& problem) {
+  std::fprintf(stderr, "gpulearn: error: %s\n", problem.c_str());
+  _exit(2);
+}
+
+void read_settings() {
+  if (const char* list = std::getenv("GPULEARN_IGNORE")) {
+    if (const std::string problem = mute_kinds(list); !problem.empty()) refuse_setting(problem);
+  }
+  const char* path = std::getenv("GPULEARN_REPORT");
+  if (path == nullptr || *path == '\0') return;
+  const std::string setting = std::string("GPULEARN_REPORT is `") + path + "`, ";
+  if (std::filesystem::path(path).extension() != ".json")
+    refuse_setting(setting + "which does not end in .json");
+  if (!std::ofstream(path, std::ios::app))
+    refuse_setting(setting + "which cannot be written: " + std::strerror(errno));
+  the<Session>().report_path = std::filesystem::absolute(path);
+  counters::enabled = true;
+}
+
+void on_program_exit(int status) {
+  const int final_status = finish_run(status, true);
+  if (final_status == status) return;
+  std::fflush(nullptr);
+  _exit(final_status);
+}
+
+// The engine takes a kernel's crashes, and passes the rest on to this.
+void on_fatal_signal(int signal, siginfo_t* /*info*/, void* /*context*/) {
+  std::signal(signal, SIG_DFL);
+  alarm(20);  // The crash may have left a lock held.
+  finish_run(128 + signal, false);
+  raise(signal);
+}
+
+void catch_fatal_signals() {
+  struct sigaction action {};
+  action.sa_sigaction = on_fatal_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM}) {
+    struct sigaction earlier {};
+    sigaction(signal, &action, &earlier);
+    if (earlier.sa_handler == SIG_IGN) sigaction(signal, &earlier, nullptr);
+  }
+}
+
+// A check that is silently off would be the worst failure, so see a write arrive.
+void require_instrumentation(void (*probe)(volatile int*)) {
+  volatile int cell = 0;
+  if (!unset::sees_write(probe, &cell)) {
+    refuse_setting(
+        "this program was built for checking, but its accesses are not instrumented\n"
+        "help: remove any -fno-sanitize or -flto flag, or build with --fast");
+  }
+}
+
+}  // namespace
+
+bool start(void (*probe)(volatile int*)) {
+  if (sim::observer == nullptr) {
+    Spot::here();  // Notes the current folder.
+    read_settings();
+    observe_simulator();
+    call_at_exit(on_program_exit);
+    catch_fatal_signals();
+  }
+  require_instrumentation(probe);
+  return true;
+}
+
+int finish_run(int status, bool ended_normally) {
+  auto& session = the<Session>();
+  if (session.finished.exchange(true)) return status;
+  ++sim::unobserved_depth;  // For good: nothing that runs later can be reported.
+  if (launch != nullptr) conclude_launch(false);
+  // After an error the program may never have reached its clean-up.
+  if (ended_normally && status == 0 && !any_error_found() && session.process == getpid())
+    calls::report_leaks();
+
+  const report::Report report{
+      final_findings(), counters::enabled ? counters::launches() : std::vector<report::Launch>{}};
+  std::fflush(stdout);
+  const std::string text = report::render_text(report);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (!session.report_path.empty() && session.process == getpid() &&
+      !(std::ofstream(session.report_path, std::ios::binary) << report::render_json(report))
+           .flush()) {
+    std::fprintf(stderr, "gpulearn: error: cannot write `%s`: %s\n", session.report_path.c_str(),
+                 std::strerror(errno));
+    if (status == 0 && !any_error_found()) return 2;
+  }
+  return status == 0 && any_error_found() ? status_for_errors : status;
+}
+
+void give_up(const std::string& problem) {
+  finish_run(2, false);
+  refuse_setting(problem);
+}
+
+}  // namespace gpulearn::checker

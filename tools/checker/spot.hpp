@@ -1,0 +1,44 @@
+// A place in the program. It is cheap to take, and is turned into a file and line only if needed.
+#pragma once
+
+#include <gpulearn/detail/format.hpp>
+#include <gpulearn/sim/observer.hpp>
+
+#include <array>
+#include <vector>
+
+#include "checker/platform.hpp"
+
+namespace gpulearn::checker {
+
+namespace sim = detail::sim;
+using detail::counted;
+using detail::format;
+
+// The checker starts before, and ends after, the program's static objects. So each of its own is
+// made at first use and never destroyed.
+template <class T>
+T& the() {
+  static T* const object = new T;
+  return *object;
+}
+
+struct Spot {
+  Spot() = default;
+  Spot(sim::Site known) : site(known) {}
+  // The calls that led here.
+  static Spot here();
+
+  bool operator<(const Spot& other) const;
+
+  sim::Site site{nullptr, 0};
+  std::array<Address, 20> calls{};
+};
+
+// Makes locate() quick for all of these, by looking them up together.
+void prepare_to_locate(const std::vector<const Spot*>& spots);
+// The innermost line that is the user's own, and not gpulearn's or the standard library's.
+report::Location locate(const Spot& spot);
+std::string text_of_line(const report::Location& location);
+
+}  // namespace gpulearn::checker

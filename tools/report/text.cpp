@@ -1,0 +1,42 @@
+// Renders findings the way a compiler prints its errors.
+#include <gpulearn/detail/format.hpp>
+
+#include "report/model.hpp"
+
+namespace gpulearn::report {
+namespace {
+
+std::string place_text(const Location& location) {
+  return location.line > 0 ? location.file + ":" + std::to_string(location.line) : location.file;
+}
+
+// A source line must not steer the terminal.
+std::string printable(std::string text) {
+  for (char& c : text) {
+    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f') c = '?';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_text(const Report& report) {
+  std::string text;
+  int errors = 0;
+  for (const Finding& finding : report.findings) {
+    errors += finding.is_error ? 1 : 0;
+    text += place_text(finding.location) + (finding.is_error ? ": error: [" : ": warning: [") +
+            finding.kind + "] " + finding.message;
+    text += finding.count > 1 ? " (" + std::to_string(finding.count) + " times)\n" : "\n";
+    if (!finding.source.empty())
+      text += detail::format("%5d | ", finding.location.line) + printable(finding.source) + "\n";
+    for (const Note& note : finding.notes)
+      text += place_text(note.location) + ": note: " + note.message + "\n";
+    text += "help: " + finding.help + "\n\n";
+  }
+  if (text.empty()) return text;
+  return text + "gpulearn: " + detail::counted(errors, "error") + " and " +
+         detail::counted(static_cast<long long>(report.findings.size()) - errors, "warning") + "\n";
+}
+
+}  // namespace gpulearn::report
