@@ -47,6 +47,17 @@ TEST(Deadlock, IsNotALongSearchThatPollsAFlag) {
             "cudaSuccess\n");
 }
 
+TEST(Deadlock, IsNotAWaitForABlockThatHasItselfStoppedWaiting) {
+  EXPECT_EQ(run_kernel(R"(__global__ void k(int* p) {
+    if (blockIdx.x == 0) { while (atomicAdd(p, 0) == 0) {} }
+    for (long long end = clock64() + (blockIdx.x == 0 ? 1500000000 : 50000000); clock64() < end;) {}
+    atomicAdd(p, 1);
+    while (atomicAdd(p, 0) < 2) {} })",
+                       "2, 1")
+                .output,
+            "cudaSuccess\n");
+}
+
 TEST(Crash, AStackOverflowNamesItsThread) {
   EXPECT_THAT(run_kernel("__device__ int deep(volatile int* p) { volatile int a[99] = {}; a[*p] = "
                          "1; return deep(a + 1) + a[0]; }\n"

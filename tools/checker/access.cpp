@@ -5,11 +5,10 @@
 #include <cstring>
 
 #include "checker/checks.hpp"
+#include "checker/races.hpp"
 
 namespace gpulearn::checker {
 namespace {
-
-thread_local Range own_thread_locals;
 
 [[gnu::noinline]] void first_touch(Buffer& buffer, const Access& access) {
   buffer.launch = launch->number;
@@ -29,7 +28,15 @@ thread_local Range own_thread_locals;
   std::memset(buffer.shadow.is_set, 0, buffer.shadow.cells);
 }
 
-[[gnu::noinline]] void access_by_kernel(Buffer& buffer, Access access) {
+[[gnu::always_inline]] inline void note_written(Buffer& buffer, std::size_t first_cell,
+                                                std::size_t cells) {
+  std::fill_n(buffer.shadow.is_set + first_cell, cells, 1);
+  if (buffer.writer.number == launch->operation.number) return;
+  buffer.writer = launch->operation;
+  buffer.writer_threads = launch->total_threads;
+}
+
+void access_by_kernel(Buffer& buffer, const Access& access) {
   const sim::Unobserved unobserved;
   if (buffer.is_shared() && buffer.block != block->began) renew_shared(buffer);
   if (buffer.launch != launch->number) first_touch(buffer, access);
@@ -41,28 +48,26 @@ thread_local Range own_thread_locals;
   if (shift < buffer.shadow.shift || buffer.shadow.write == nullptr) buffer.need_shadow(shift);
 
   // A volatile write after a fence raises a flag, as an atomic would.
-  if (access.mode != Mode::plain && ordering::synchronise(access) && access.writes)
-    access.mode = Mode::atomic;
-  const Record record(now, running_rank(), origin_of(access), access.mode);
+  const bool raises_flag =
+      access.mode != Mode::plain && ordering::synchronise(access) && access.writes;
+  const Record record(now, running_rank(), origin_of(access),
+                      raises_flag ? Mode::atomic : access.mode);
   if (counters::enabled) counters::count(buffer, access, record);
   if (!buffer.unordered_transfers.empty()) streams::check_against_transfers(buffer, access);
 
-  unsigned char* is_set = buffer.shadow.is_set + (offset >> buffer.shadow.shift);
+  const unsigned char* is_set = buffer.shadow.is_set + (offset >> buffer.shadow.shift);
   const bool reads = !access.writes || (access.atomic != nullptr &&
                                         std::strncmp(access.atomic, "atomicExch", 10) != 0);
   if (reads && !buffer.all_set && *is_set == 0) unset::read_by_kernel(buffer, access);
   races::check(buffer, access, record);
-  if (!access.writes || buffer.all_set) return;
-  for (std::size_t cell = 0; cell < access.bytes >> buffer.shadow.shift; ++cell) is_set[cell] = 1;
-  if (buffer.writer.number != launch->operation.number) {
-    buffer.writer = launch->operation;
-    buffer.writer_threads = launch->total_threads;
-  }
+  if (access.writes && !buffer.all_set)
+    note_written(buffer, offset >> buffer.shadow.shift, access.bytes >> buffer.shadow.shift);
+  if (!counters::enabled && buffer.unordered_transfers.empty() && buffer.range.bytes >= 4)
+    buffer.quick_in_block = block->began;
 }
 
-[[gnu::noinline]] void access_by_kernel_elsewhere(const Access& access) {
+[[gnu::noinline]] void access_outside_buffers(const Access& access) {
   const sim::Unobserved unobserved;
-  if (Buffer* buffer = buffer_near(access.address)) return access_by_kernel(*buffer, access);
   if (access.writes || !is_program_constant(access.address)) bounds::outside_any_buffer(access);
 }
 
@@ -89,22 +94,37 @@ void begin_accesses_in_block() {
   if (own_thread_locals.bytes == 0) own_thread_locals = thread_local_range();
 }
 
-// Most accesses are to threadIdx, to a local variable or by host code, and end here.
-void on_access(const Access& access) {
-  const Address address = access.address;
-  if (!sim::in_kernel()) {
-    const bool concerns_us = arena.contains(address) || outside_arena.contains(address) ||
-                             unset::watched.contains(address);
-    if (concerns_us && sim::unobserved_depth == 0) access_by_host(access);
-    return;
+// Nearly all of a kernel's accesses are of one aligned word that is set, in a buffer that the block
+// has met already. This does for them just what access_by_kernel would.
+template <bool Writes>
+void on_word_access(Address address, const void* instruction) {
+  Buffer* buffer =
+      arena.contains(address) ? granules[(address - arena.start) >> granule_shift] : nullptr;
+  if (buffer != nullptr && sim::in_kernel() && buffer->quick_in_block == block->began &&
+      sim::unobserved_depth == 0) {
+    const std::size_t offset = address - buffer->range.start;
+    const Shadow& shadow = buffer->shadow;
+    const OriginSlot& slot = origin_slots[address_of(instruction) % std::size(origin_slots)];
+    if (offset < buffer->range.bytes - 3 && offset % 4 == 0 && shadow.shift == 2 &&
+        slot.instruction == instruction &&
+        (Writes || buffer->all_set || shadow.is_set[offset / 4] != 0) &&
+        races::passes_quickly<Writes>(*buffer, offset / 4,
+                                      Record(now, running_rank(), slot.number, Mode::plain))) {
+      if (Writes && !buffer->all_set) note_written(*buffer, offset / 4, 1);
+      return;
+    }
   }
-  if (own_thread_locals.contains(address) || sim::unobserved_depth != 0) return;
-  if (arena.contains(address)) {
-    if (Buffer* buffer = granules[(address - arena.start) >> granule_shift])
-      return access_by_kernel(*buffer, access);
-  }
-  if (!sim::is_on_thread_stack(reinterpret_cast<const void*>(address)))
-    access_by_kernel_elsewhere(access);
+  on_access({address, 4, Writes, Mode::plain, instruction});
+}
+
+template void on_word_access<false>(Address, const void*);
+template void on_word_access<true>(Address, const void*);
+
+[[gnu::noinline]] void on_access(const Access& access) {
+  if (sim::unobserved_depth != 0) return;
+  if (!sim::in_kernel()) return access_by_host(access);
+  Buffer* buffer = buffer_near(access.address);
+  buffer != nullptr ? access_by_kernel(*buffer, access) : access_outside_buffers(access);
 }
 
 }  // namespace gpulearn::checker

@@ -294,7 +294,7 @@ void bad_span_index(const void* data, const std::string& message, sim::Site site
 void misaligned(const Spot& spot, Address address, const std::string& type, std::size_t alignment) {
   const Buffer* buffer = buffer_near(address);
   // A wild pointer is better explained by the access that follows.
-  if (buffer == nullptr && !sim::is_on_thread_stack(reinterpret_cast<const void*>(address))) return;
+  if (buffer == nullptr && !is_on_thread_stack(address)) return;
   Draft draft(
       Kind::misaligned, spot,
       running_thread_text() + " used a " + type + " at " +

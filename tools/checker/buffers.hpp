@@ -90,6 +90,7 @@ struct Buffer {
   bool freed = false;
   bool all_set = false;  // Nothing in it is to be called unset.
   Shadow shadow;
+  Tick quick_in_block = 0;   // The block for which its accesses need no preparation.
   std::uint64_t launch = 0;  // The last that touched it.
   Tick block = 0;            // For shared memory, the block whose values it holds.
 

@@ -19,7 +19,10 @@ namespace {
 [[gnu::always_inline]] inline void observe(const volatile void* pointer, std::size_t bytes,
                                            bool writes, const void* caller,
                                            Mode mode = Mode::plain) {
-  if (bytes > 0) on_access({address_of(pointer), bytes, writes, mode, caller});
+  const Address address = address_of(pointer);
+  if (bytes == 0 || !may_matter(address)) return;
+  if (bytes != 4 || mode != Mode::plain) return on_access({address, bytes, writes, mode, caller});
+  writes ? on_word_access<true>(address, caller) : on_word_access<false>(address, caller);
 }
 
 void* checked_move(void* to, const void* from, std::size_t bytes, const void* caller) {
@@ -71,22 +74,22 @@ void release_heap_memory(void* pointer, const char* how) {
 #define CALLER __builtin_return_address(0)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define ACCESSES(bytes)                                                                   \
-  [[gnu::flatten]] void __tsan_read##bytes(void* p) { observe(p, bytes, false, CALLER); } \
-  [[gnu::flatten]] void __tsan_write##bytes(void* p) { observe(p, bytes, true, CALLER); } \
-  void __tsan_unaligned_read##bytes(void* p) { observe(p, bytes, false, CALLER); }        \
-  void __tsan_unaligned_write##bytes(void* p) { observe(p, bytes, true, CALLER); }        \
-  void __tsan_volatile_read##bytes(void* p) {                                             \
-    observe(p, bytes, false, CALLER, Mode::is_volatile);                                  \
-  }                                                                                       \
-  void __tsan_volatile_write##bytes(void* p) {                                            \
-    observe(p, bytes, true, CALLER, Mode::is_volatile);                                   \
-  }                                                                                       \
-  void __tsan_unaligned_volatile_read##bytes(void* p) {                                   \
-    observe(p, bytes, false, CALLER, Mode::is_volatile);                                  \
-  }                                                                                       \
-  void __tsan_unaligned_volatile_write##bytes(void* p) {                                  \
-    observe(p, bytes, true, CALLER, Mode::is_volatile);                                   \
+#define ACCESSES(bytes)                                                            \
+  void __tsan_read##bytes(void* p) { observe(p, bytes, false, CALLER); }           \
+  void __tsan_write##bytes(void* p) { observe(p, bytes, true, CALLER); }           \
+  void __tsan_unaligned_read##bytes(void* p) { observe(p, bytes, false, CALLER); } \
+  void __tsan_unaligned_write##bytes(void* p) { observe(p, bytes, true, CALLER); } \
+  void __tsan_volatile_read##bytes(void* p) {                                      \
+    observe(p, bytes, false, CALLER, Mode::is_volatile);                           \
+  }                                                                                \
+  void __tsan_volatile_write##bytes(void* p) {                                     \
+    observe(p, bytes, true, CALLER, Mode::is_volatile);                            \
+  }                                                                                \
+  void __tsan_unaligned_volatile_read##bytes(void* p) {                            \
+    observe(p, bytes, false, CALLER, Mode::is_volatile);                           \
+  }                                                                                \
+  void __tsan_unaligned_volatile_write##bytes(void* p) {                           \
+    observe(p, bytes, true, CALLER, Mode::is_volatile);                            \
   }
 
 // g++ turns every atomic of the CPU into a call. CUDA's atomics are observed by name instead.
@@ -100,21 +103,22 @@ void release_heap_memory(void* pointer, const char* how) {
     return __atomic_compare_exchange_n(p, expected, value, false, __ATOMIC_SEQ_CST,                \
                                        __ATOMIC_SEQ_CST);                                          \
   }
-#define ATOMICS(bits, T)                                                                        \
-  T __tsan_atomic##bits##_load(const volatile T* p, int) {                                      \
-    return __atomic_load_n(p, __ATOMIC_SEQ_CST);                                                \
-  }                                                                                             \
-  void __tsan_atomic##bits##_store(volatile T* p, T value, int) {                               \
-    __atomic_store_n(p, value, __ATOMIC_SEQ_CST);                                               \
-  }                                                                                             \
-  T __tsan_atomic##bits##_exchange(volatile T* p, T value, int) {                               \
-    return __atomic_exchange_n(p, value, __ATOMIC_SEQ_CST);                                     \
-  }                                                                                             \
-  FETCH(bits, T, add)                                                                           \
-  FETCH(bits, T, sub)                                                                           \
-  FETCH(bits, T, and)                                                                           \
-  FETCH(bits, T, or) FETCH(bits, T, xor) FETCH(bits, T, nand) COMPARE_EXCHANGE(bits, T, strong) \
-      COMPARE_EXCHANGE(bits, T, weak)
+#define ATOMICS(bits, T)                                          \
+  T __tsan_atomic##bits##_load(const volatile T* p, int) {        \
+    return __atomic_load_n(p, __ATOMIC_SEQ_CST);                  \
+  }                                                               \
+  void __tsan_atomic##bits##_store(volatile T* p, T value, int) { \
+    __atomic_store_n(p, value, __ATOMIC_SEQ_CST);                 \
+  }                                                               \
+  T __tsan_atomic##bits##_exchange(volatile T* p, T value, int) { \
+    return __atomic_exchange_n(p, value, __ATOMIC_SEQ_CST);       \
+  }                                                               \
+  FETCH(bits, T, add)                                             \
+  FETCH(bits, T, sub)                                             \
+  FETCH(bits, T, and)                                             \
+  FETCH(bits, T, or)                                              \
+  FETCH(bits, T, xor)                                             \
+  FETCH(bits, T, nand) COMPARE_EXCHANGE(bits, T, strong) COMPARE_EXCHANGE(bits, T, weak)
 // NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
@@ -184,8 +188,8 @@ void __ubsan_handle_out_of_bounds(const CheckInfo* check, std::uintptr_t value) 
 void __ubsan_handle_type_mismatch_v1(const CheckInfo* check, std::uintptr_t pointer) {
   if (!sim::in_kernel() || sim::unobserved_depth != 0) return;
   const sim::Unobserved unobserved;
-  bounds::misaligned({check->file, static_cast<int>(check->line)}, pointer, name_of(check->type),
-                     std::size_t{1} << check->log_alignment);
+  bounds::misaligned(sim::Site{check->file, static_cast<int>(check->line)}, pointer,
+                     name_of(check->type), std::size_t{1} << check->log_alignment);
 }
 
 void __ubsan_handle_alignment_assumption(void* /*check*/, void* /*pointer*/, void* /*alignment*/,

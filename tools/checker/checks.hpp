@@ -6,7 +6,18 @@
 namespace gpulearn::checker {
 
 // ---- access.cpp: sends each access to the checks below.
+inline thread_local Range own_thread_locals;
+
+inline bool is_on_thread_stack(Address address) {
+  const Address here = address_of(__builtin_frame_address(0));
+  return address >= here && address < address_of(sim::relay::current->stack_top);
+}
+
+// Most accesses are to threadIdx, to a local variable, or by host code to its own memory.
+[[gnu::always_inline]] inline bool may_matter(Address address);
 void on_access(const Access& access);
+template <bool Writes>
+void on_word_access(Address address, const void* instruction);
 void begin_accesses_in_block();
 
 // ---- bounds.cpp: accesses to memory that the code may not use. Most of them stop the launch.
@@ -96,7 +107,7 @@ Operation enqueue(cudaStream_t stream, const char* what);
 void begin_launch(cudaStream_t stream);
 void first_touch(Buffer& buffer);
 // Whether the running launch follows an earlier launch's access.
-bool follows(Record earlier);
+[[gnu::noinline]] bool follows(Record earlier);
 void launches_clash(Buffer& buffer, const Access& access, Record earlier, bool earlier_wrote);
 void check_against_transfers(Buffer& buffer, const Access& access);
 void transferred(Buffer& buffer, const Transfer& transfer, bool host_waits);
@@ -129,5 +140,12 @@ void begin_launch(std::uint64_t blocks);
 void begin_block(std::uint64_t number);
 void end_launch();
 }  // namespace progress
+
+inline bool may_matter(Address address) {
+  if (own_thread_locals.contains(address)) return false;
+  if (arena.contains(address)) return true;
+  if (sim::in_kernel()) return !is_on_thread_stack(address);
+  return outside_arena.contains(address) || unset::watched.contains(address);
+}
 
 }  // namespace gpulearn::checker

@@ -17,10 +17,7 @@ bool same_place(sim::Site a, sim::Site b) {
 
 [[gnu::noinline]] void report_different_barriers(sim::Site site) {
   launch->spoiled = true;
-  if (different_barriers != nullptr) {
-    ++different_barriers->count;
-    return;
-  }
+  if (different_barriers != nullptr) return;
   const sim::Unobserved unobserved;
   Draft draft(Kind::barrier_divergence, site,
               running_thread_text() +

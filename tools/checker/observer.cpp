@@ -213,7 +213,8 @@ class Checker final : public sim::Observer {
 
   void atomic(const void* address, std::size_t bytes, const char* name,
               const void* caller) override {
-    on_access({address_of(address), bytes, true, Mode::atomic, caller, name});
+    if (may_matter(address_of(address)))
+      on_access({address_of(address), bytes, true, Mode::atomic, caller, name});
   }
 
   void uses_vector_types(unsigned sizes) override { launch->vector_sizes |= sizes; }

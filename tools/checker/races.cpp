@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "checker/checks.hpp"
+#include "checker/races.hpp"
 
 namespace gpulearn::checker::races {
 namespace {
@@ -37,25 +37,6 @@ struct Races {
   PendingWrite pending;
   std::map<std::pair<unsigned, unsigned>, bool> peeks;
 };
-
-bool has_pending_write = false;
-
-// By launches, barriers and __syncwarp. Learning through atomics is slower, and is asked last.
-inline bool plainly_follows(const Buffer& buffer, Record earlier, Record later,
-                            bool earlier_wrote) {
-  const Tick tick = earlier.tick();
-  if (tick < block->resumed) {
-    if (buffer.is_shared() && tick < block->began) return true;
-    if (tick < launch->began) return !launch->overlaps || tick == 0 || streams::follows(earlier);
-    if (!in_running_block(tick)) return false;
-  }
-  if (tick < block->barrier || earlier.rank() == later.rank()) return true;
-  if (!block->used_warps || earlier.rank() / 32 != later.rank() / 32) return false;
-  const WarpState& warp = block->warps[later.rank() / 32];
-  if (tick < (earlier_wrote ? warp.synced : warp.met)) return true;
-  return !warp.pairs.empty() &&
-         tick < warp.pairs[later.rank() % 32][earlier.rank() % 32][earlier_wrote ? 0 : 1];
-}
 
 // Textbooks read a value just before an atomic that checks it again: `old = *p` before atomicCAS,
 // or `if (x > *max) atomicMax(max, x)`.
@@ -168,18 +149,8 @@ const char* cure_for(const Race& race) {
   return true;
 }
 
-// Of two earlier reads that nothing orders, keep the one that fewer barriers can reach.
-inline void keep_other_read(const Buffer& buffer, Record& kept, Record displaced, Record later) {
-  const auto reach = [&](Record record) {
-    if (record.tick() < block->resumed) return record.tick() < launch->began ? 3 : 2;
-    return record.rank() / 32 != later.rank() / 32 ? 1 : 0;
-  };
-  if (plainly_follows(buffer, kept, later, false) || reach(displaced) > reach(kept))
-    kept = displaced;
-}
-
-inline bool check_read(Buffer& buffer, const Access& access, std::size_t cell, Record record,
-                       bool judged) {
+[[gnu::always_inline]] inline bool check_read(Buffer& buffer, const Access& access,
+                                              std::size_t cell, Record record, bool judged) {
   const Shadow& shadow = buffer.shadow;
   const Record write = shadow.write[cell];
   if (!judged && !plainly_follows(buffer, write, record, true)) {
@@ -199,8 +170,8 @@ inline bool check_read(Buffer& buffer, const Access& access, std::size_t cell, R
   return judged;
 }
 
-inline bool check_write(Buffer& buffer, const Access& access, std::size_t cell, Record record,
-                        bool judged) {
+[[gnu::always_inline]] inline bool check_write(Buffer& buffer, const Access& access,
+                                               std::size_t cell, Record record, bool judged) {
   const Shadow& shadow = buffer.shadow;
   const Record write = shadow.write[cell];
   if (!plainly_follows(buffer, write, record, true)) {

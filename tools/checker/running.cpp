@@ -7,13 +7,6 @@
 namespace gpulearn::checker {
 namespace {
 
-// An open-addressed table from instruction to number. Origin 0 stands for all that do not fit.
-struct OriginSlot {
-  const void* instruction;
-  unsigned number;
-};
-OriginSlot origin_slots[2 * Record::max_origins];
-
 struct Origins : std::vector<Origin> {
   Origins() : std::vector<Origin>(1) {}
 };

@@ -73,14 +73,21 @@ inline LaunchState* launch = nullptr;
 inline thread_local BlockState* block = nullptr;
 
 Tick advance_clock();
-inline unsigned running_rank() {
+[[gnu::always_inline]] inline unsigned running_rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 // The block of the running launch that made an access.
-std::uint64_t block_at(Tick tick);
+[[gnu::noinline]] std::uint64_t block_at(Tick tick);
 inline bool in_running_block(Tick tick) {
   return tick >= block->resumed || (tick >= block->began && block_at(tick) == block->number);
 }
+
+// An open-addressed table from instruction to number. Origin 0 stands for all that do not fit.
+struct OriginSlot {
+  const void* instruction;
+  unsigned number;
+};
+inline OriginSlot origin_slots[2 * Record::max_origins];
 
 unsigned origin_of(const Access& access);
 const Origin& origin(unsigned number);

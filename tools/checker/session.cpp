@@ -1,5 +1,7 @@
 #include "checker/session.hpp"
 
+#include <gpulearn/sim/engine/state.hpp>
+
 #include <unistd.h>
 
 #include <atomic>
@@ -99,8 +101,9 @@ int finish_run(int status, bool ended_normally) {
   if (session.finished.exchange(true)) return status;
   ++sim::unobserved_depth;  // For good: nothing that runs later can be reported.
   if (launch != nullptr) conclude_launch(false);
-  // After an error the program may never have reached its clean-up.
-  if (ended_normally && status == 0 && !any_error_found() && session.process == getpid())
+  // After an error or a fault, the clean-up may never have been reached, or have failed.
+  if (ended_normally && status == 0 && sim::device_state().unnoticed_fault == cudaSuccess &&
+      !any_error_found() && session.process == getpid())
     calls::report_leaks();
 
   const report::Report report{

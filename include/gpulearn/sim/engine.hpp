@@ -24,6 +24,7 @@ struct Site {
       : file(file_name), line(line_number) {}
   const char* file;
   int line;
+  int padding = 0;  // So that the whole second word is stored at once, and reloads without a stall.
 };
 
 // Whether this source file is built for an observer to see its every access.
@@ -191,6 +192,8 @@ struct Turn {
   Context context;
   Turn* next = nullptr;
   uint3 index{};
+  unsigned rank = 0;
+  const char* stack_top = nullptr;
 };
 
 inline Turn no_turn;

@@ -91,7 +91,7 @@ Argument describe_argument(const Held<Param>& held) {
 template <class Call, class... Args>
 cudaError_t launch_call(const Config& config, const void* kernel, const char* name, Call call,
                         const Args&... arguments) {
-  const auto body = [call, arguments...] { call(arguments...); };
+  const auto body = [call, arguments...]() GPULEARN_SIM_UNINSTRUMENTED { call(arguments...); };
   if constexpr (observed) {
     const Argument described[] = {describe_argument(arguments)..., {}};
     return run({config, kernel, name, run_threads<decltype(body)>, &body, true, described,

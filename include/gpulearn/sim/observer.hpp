@@ -90,6 +90,5 @@ struct Unobserved {
 
 // For the observer: ends the running launch without a fault, because it cannot safely go on.
 [[noreturn]] GPULEARN_SIM_API void stop_launch();
-GPULEARN_SIM_API bool is_on_thread_stack(const void* address);
 
 }  // namespace gpulearn::detail::sim

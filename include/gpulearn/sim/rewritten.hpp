@@ -23,7 +23,8 @@ struct Launcher {
         return call;
       }
     }();
-    const auto unwrap = [target](const Held<Params>&... held) { target(held.value...); };
+    const auto unwrap = [target](const Held<Params>&... held)
+                            GPULEARN_SIM_UNINSTRUMENTED { target(held.value...); };
     launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
   }
 

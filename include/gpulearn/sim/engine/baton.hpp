@@ -9,16 +9,19 @@ namespace gpulearn::detail::sim {
 
 class Baton {
  public:
-  // The holder keeps a place for a worker that it has just invited, so that the order does not
-  // depend on when that worker starts.
-  void reserve() {
-    const std::lock_guard lock(mutex_);
-    reserved_ = next_++;
+  // For a new worker.
+  void join() {
+    std::unique_lock lock(mutex_);
+    ++joined_;
+    turn_.notify_all();
+    wait_for(next_++, lock);
   }
 
-  void take_reserved() {
+  // For the holder, after inviting a worker, so that the order does not depend on when it starts.
+  void await_newcomer() {
     std::unique_lock lock(mutex_);
-    wait_for(reserved_, lock);
+    ++invited_;
+    turn_.wait(lock, [&] { return joined_ == invited_; });
   }
 
   void pass_and_wait() {
@@ -43,7 +46,8 @@ class Baton {
   std::condition_variable turn_;
   std::uint64_t serving_ = 0;  // The launching thread starts with it.
   std::uint64_t next_ = 1;
-  std::uint64_t reserved_ = 0;
+  unsigned invited_ = 0;
+  unsigned joined_ = 0;
 };
 
 }  // namespace gpulearn::detail::sim

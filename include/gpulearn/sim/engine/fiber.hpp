@@ -26,6 +26,7 @@ struct alignas(64) Fiber : Turn {
   Fiber(void (*entry)(), std::size_t number)
       : pages(map_pages(guard_bytes + stack_bytes)), usable_bytes(stack_bytes - number % 64 * 192) {
     if (pages == nullptr) return;
+    stack_top = top();
     // A guard costs two of the 65,530 mappings that Linux allows a process, so they are rationed.
     if (++live() <= 24000) mprotect(pages, guard_bytes, PROT_NONE);
 #ifdef GPULEARN_SIM_ASAN
@@ -74,7 +75,6 @@ struct alignas(64) Fiber : Turn {
 
   Fiber* following() const { return static_cast<Fiber*>(next); }
 
-  unsigned rank = 0;
   Waiting waiting = Waiting::no;
   Site site;
   WarpRequest request{};

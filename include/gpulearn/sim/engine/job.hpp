@@ -82,6 +82,23 @@ class Job {
     return text;
   }
 
+  // A worker that only spins says so again and again. One that falls silent has found work.
+  void set_stuck(const void* worker, bool stuck) {
+    const std::lock_guard lock(mutex_);
+    if (stuck) {
+      stuck_[worker] = Clock::now();
+    } else {
+      stuck_.erase(worker);
+    }
+  }
+
+  bool all_are_stuck() {
+    const std::lock_guard lock(mutex_);
+    const Clock::time_point lately = Clock::now() - std::chrono::milliseconds(500);
+    return std::count_if(stuck_.begin(), stuck_.end(),
+                         [&](const auto& entry) { return entry.second > lately; }) == workers;
+  }
+
   const Launch launch;
   const std::uint64_t number;
   const std::size_t shared_limit;
@@ -92,9 +109,7 @@ class Job {
   std::atomic<std::size_t> static_shared_bytes{0};
   std::atomic<int> launch_bounds{0};
 
-  // For telling a deadlock from a wait: the cores at work, and how many of those only spin.
   std::atomic<int> workers{0};
-  std::atomic<int> stuck_workers{0};
   bool (*add_worker)(Job&) = nullptr;
   Baton baton;
 
@@ -104,6 +119,7 @@ class Job {
   std::mutex mutex_;
   std::map<std::uint64_t, std::string> output_;
   std::size_t output_bytes_ = 0;
+  std::map<const void*, Clock::time_point> stuck_;
 };
 
 }  // namespace gpulearn::detail::sim

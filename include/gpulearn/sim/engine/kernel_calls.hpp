@@ -135,13 +135,14 @@ GPULEARN_SIM_API void stop_launch() {
   runner().abandon();
 }
 
-GPULEARN_SIM_API bool is_on_thread_stack(const void* address) {
-  return active_runner != nullptr &&
-         number_of(address) - number_of(BlockRunner::current().pages) < guard_bytes + stack_bytes;
-}
-
 GPULEARN_SIM_API void observed_barrier(Site site) {
-  if (relay::current->next != nullptr && observer != nullptr) observer->barrier_reached(site);
+  // The scheduler tells of a thread that cannot pass the core on. Of a run of threads that do, the
+  // observer needs only the first at each line.
+  const bool same_as_previous =
+      relay::passes > 0 && relay::line == site.line && relay::file == site.file;
+  const Turn* next = relay::current->next;
+  if (next != nullptr && !same_as_previous && observer != nullptr) observer->barrier_reached(site);
+  if (next != nullptr && next->next != nullptr) prefetch_stack(next->next->context, 64);
   wait_at_barrier(site);
 }
 

@@ -23,16 +23,17 @@ class SpinWatch {
 
     // On a GPU the block that it waits for would be running too. A spin that counts its tries
     // never looks stuck, so a long one gets company as well.
-    const bool wants_company = stuck_ ? job.stuck_workers == job.workers : rounds_ % 65536 == 0;
+    const bool wants_company =
+        stuck_ ? observer != nullptr || job.all_are_stuck() : rounds_ % 65536 == 0;
     const bool got_company = wants_company && job.has_unclaimed_blocks() && job.add_worker(job);
     if (observer != nullptr && (got_company || job.workers > 1)) {
-      if (got_company) job.baton.reserve();
+      if (got_company) job.baton.await_newcomer();
       job.baton.pass_and_wait();
       observer->resume_block();
     }
     if (!stuck_) return false;
     std::this_thread::yield();
-    if (got_company || job.stuck_workers != job.workers) since_ = Clock::now();
+    if (got_company || !job.all_are_stuck()) since_ = Clock::now();
     return Clock::now() - since_ > std::chrono::seconds(1);
   }
 
@@ -46,10 +47,9 @@ class SpinWatch {
 
  private:
   void set_stuck(Job& job, bool stuck) {
-    if (stuck == stuck_) return;
+    if (stuck || stuck_) job.set_stuck(this, stuck);
+    if (stuck != stuck_) since_ = Clock::now();
     stuck_ = stuck;
-    job.stuck_workers += stuck ? 1 : -1;
-    since_ = Clock::now();
   }
 
   std::uint64_t rounds_ = 0;

@@ -151,7 +151,7 @@ class WorkerPool {
       Job& job = *job_;
       ++job.workers;
       lock.unlock();
-      if (observer != nullptr) job.baton.take_reserved();
+      if (observer != nullptr) job.baton.join();
       Worker::of_this_thread().work_on(job);
       lock.lock();
       job.baton.put_down();
