@@ -1,4 +1,6 @@
 // The simulator against plain loops, and gpulearn-cc against nvcc. These are all CPU times.
+#include <sys/resource.h>
+
 #include <map>
 #include <sstream>
 
@@ -66,7 +68,40 @@ void fast_workloads(benchmark::State& state) {
   }
   ratios.report(state);
 }
-BENCHMARK(fast_workloads)->Iterations(9);
+BENCHMARK(fast_workloads)->Iterations(7);
+
+// Checked CPU time, over the plain loop of the fast build.
+void checked_workloads(benchmark::State& state) {
+  const Program fast(workloads, {"--fast", "-O3"});
+  const Program checked(workloads, {"-O3"});
+  Ratios ratios;
+  for ([[maybe_unused]] auto round : state) {
+    auto plain = fast.costs();
+    for (const auto& [name, cost] : checked.costs())
+      ratios[name + "_over_loop"].push_back(cost.cpu / plain[name].loop);
+  }
+  ratios.report(state);
+  rusage children{};
+  getrusage(RUSAGE_CHILDREN, &children);
+  state.counters["peak_GB"] = static_cast<double>(children.ru_maxrss) * 1024 / 1e9;
+}
+BENCHMARK(checked_workloads)->Iterations(3);
+
+// A checked reduction of ten million elements, over one of a million. Linear growth gives 10 or
+// less.
+void checked_growth(benchmark::State& state) {
+  const Program program(source_dir / "tests/programs/growth.cu", {});
+  Ratios ratios;
+  for ([[maybe_unused]] auto round : state) {
+    double costs[2][2] = {};
+    std::istringstream(program.output({"ELEMENTS=1000000"})) >> costs[0][0] >> costs[0][1];
+    std::istringstream(program.output({"ELEMENTS=10000000"})) >> costs[1][0] >> costs[1][1];
+    ratios["time"].push_back(costs[1][0] / costs[0][0]);
+    ratios["memory"].push_back(costs[1][1] / costs[0][1]);
+  }
+  ratios.report(state);
+}
+BENCHMARK(checked_growth)->Iterations(3);
 
 void ten_thousand_launches(benchmark::State& state) {
   const Folder folder;
@@ -94,6 +129,7 @@ void hello_build_over_nvcc(benchmark::State& state, const char* mode) {
       [&] { Program(source, {mode}); });
 }
 BENCHMARK_CAPTURE(hello_build_over_nvcc, fast, "--fast")->Iterations(5);
+BENCHMARK_CAPTURE(hello_build_over_nvcc, checked, "-O2")->Iterations(5);
 
 // Ten times the input over the time for one, on input made to be slow. Linear time gives 10.
 void rewriter_growth(benchmark::State& state) {

@@ -13,6 +13,11 @@ std::string output_of(std::vector<std::string> command) {
   const Outcome outcome = run(command);
   EXPECT_EQ(outcome.status, 0) << outcome.output;
   EXPECT_THAT(outcome.output, HasSubstr("result: right"));
+  // Only mapping_2d's kernel that is wrong on purpose may draw a finding from the checker.
+  const std::string before_summary =
+      outcome.output.substr(0, outcome.output.find(": [duplicate-work]"));
+  EXPECT_THAT(command[0] == path_of("mapping_2d") ? before_summary : outcome.output,
+              testing::Not(HasSubstr(": [")));
   return outcome.output;
 }
 

@@ -297,7 +297,7 @@ void misaligned(const Spot& spot, Address address, const std::string& type, std:
   if (buffer == nullptr && !is_on_thread_stack(address)) return;
   Draft draft(
       Kind::misaligned, spot,
-      running_thread_text() + " used a " + type + " at " +
+      running_thread_text() + " used a value of type " + type + " at " +
           (buffer != nullptr
                ? format("byte %lld of ", static_cast<long long>(address - buffer->range.start)) +
                      buffer->text()
@@ -321,7 +321,7 @@ void check_vector_copy(Address address, std::size_t bytes) {
   if (buffer == nullptr) return;
   const char last = buffer->type.empty() ? ' ' : buffer->type.back();
   if (buffer->element_bytes >= bytes && last != '2' && last != '4') return;
-  misaligned(Spot::here(), address, format("%zu-byte vector type", bytes), bytes);
+  misaligned(Spot::here(), address, format("vector of %zu bytes", bytes), bytes);
 }
 
 void* allocate_in_kernel(std::size_t bytes) {

@@ -1,0 +1,35 @@
+// Builds a checked program once, to be run in several ways.
+#pragma once
+
+#include <regex>
+
+#include "commands/cc.hpp"
+
+class Checked {
+ public:
+  // It is built and run in its own folder, so that messages name it as lab.cu.
+  explicit Checked(const std::string& source, std::vector<std::string> flags = {}) {
+    folder.write("lab.cu", source);
+    flags.insert(flags.begin(), {"env", "-C", folder / "", cc, "-w", "lab.cu", "-o", "lab"});
+    EXPECT_EQ(::run(flags).output, "");
+  }
+
+  Outcome run(const std::vector<std::string>& settings = {},
+              const std::string& argument = "") const {
+    return ::run({"env", "-C", folder / "", "./lab", argument}, settings);
+  }
+
+  const Folder folder;
+};
+
+inline std::string program(const std::string& name) {
+  return read_file(source_dir / "tests/programs" / name);
+}
+
+// The kind of each finding, in order.
+inline std::vector<std::string> kinds_in(const std::string& output) {
+  static const std::regex finding(R"((error|warning): \[([a-z-]+)\])");
+  return {std::sregex_token_iterator(output.begin(), output.end(), finding, 2), {}};
+}
+
+class EachCompiler : public testing::TestWithParam<std::string> {};
