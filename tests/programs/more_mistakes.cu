@@ -78,11 +78,14 @@ int main(int, char** argv) {
   CASE cudaFree(fresh + 1);  // bad-free | not its start
   CASE cudaFree(host);  // bad-free | did not allocate
   CASE { cudaMemcpy(fresh, host, 4 * sizeof host, cudaMemcpyHostToDevice); copy<<<1, 256>>>(fresh, fresh); }  // bad-copy | without sizeof
+  CASE cudaMemcpy(malloc(64), zeroed, sizeof host, cudaMemcpyDeviceToHost);  // bad-copy | room for 64 bytes
+  CASE { std::vector<int> v(60); cudaMemcpy(fresh, v.data(), sizeof host, cudaMemcpyHostToDevice); copy<<<1, 64>>>(fresh, zeroed); }  // bad-copy | its source has room for 240
   CASE cudaMemcpy(device_table, host, 4, cudaMemcpyHostToDevice);  // bad-copy | cudaMemcpyToSymbol
   CASE cudaMemcpyToSymbol(&device_table, host, 4);  // bad-copy | no `&`
   CASE { fill<<<1, 64, 100000>>>(fresh); cudaMemcpy(host, fresh, sizeof host, cudaMemcpyDeviceToHost); sink = sum(host); }  // bad-launch | 100000 bytes
   CASE fill<<<1, 64>>>(host_table);  // host-pointer-on-device | argument 1
   CASE { std::vector<int> v(64); copy<<<1, 64>>>(zeroed, v.data()); }  // host-pointer-on-device | argument 2
+  CASE { static const int constants[64] = {1}; copy<<<1, 64>>>(constants, fresh); }  // host-pointer-on-device | argument 1
   CASE fill<<<1, 64>>>(device_table);  // host-pointer-on-device | cudaGetSymbolAddress
   CASE { allocate_by_value(null); fill<<<1, 64>>>(null); }  // host-pointer-on-device | null pointer
   CASE { for (int i = 0; i < 64; ++i) fresh[i] = i; copy<<<1, 64>>>(fresh, zeroed); }  // device-pointer-on-host | the host wrote

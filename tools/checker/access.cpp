@@ -68,7 +68,16 @@ void access_by_kernel(Buffer& buffer, const Access& access) {
 
 [[gnu::noinline]] void access_outside_buffers(const Access& access) {
   const sim::Unobserved unobserved;
-  if (access.writes || !is_program_constant(access.address)) bounds::outside_any_buffer(access);
+  // A kernel has constants of its own, such as string literals; but not ones that the host passed
+  // in.
+  const auto leads_here = [&](const sim::Argument& argument) {
+    const Address pointer = address_of(argument.pointer);
+    return access.address - pointer < 4096 && buffer_near(pointer) == nullptr;
+  };
+  if (access.writes || !is_program_constant(access.address) ||
+      std::any_of(launch->arguments.begin(), launch->arguments.end(), leads_here)) {
+    bounds::outside_any_buffer(access);
+  }
 }
 
 [[gnu::noinline]] void access_by_host(const Access& access) {

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "checker/checks.hpp"
 #include "checker/session.hpp"
@@ -62,6 +63,7 @@ std::string name_of(const TypeInfo* type) {
 void release_heap_memory(void* pointer, const char* how) {
   if (!arena.contains(address_of(pointer))) {
     if (sim::in_kernel() && sim::unobserved_depth == 0) bounds::freed_on_heap(pointer);
+    host_heap::freed(pointer);
     return std::free(pointer);
   }
   const sim::Unobserved unobserved;
@@ -171,6 +173,16 @@ std::size_t gpulearn_checked_fwrite(const void* from, std::size_t size, std::siz
   observe(from, size * count, false, CALLER);
   return std::fwrite(from, size, count, file);
 }
+void* gpulearn_checked_malloc(std::size_t bytes) {
+  return host_heap::allocated(std::malloc(bytes), bytes);
+}
+void* gpulearn_checked_calloc(std::size_t count, std::size_t size) {
+  return host_heap::allocated(std::calloc(count, size), count * size);
+}
+void* gpulearn_checked_realloc(void* pointer, std::size_t bytes) {
+  host_heap::freed(pointer);
+  return host_heap::allocated(std::realloc(pointer, bytes), bytes);
+}
 void gpulearn_checked_free(void* pointer) { release_heap_memory(pointer, "free"); }
 void gpulearn_checked_exit(int status) { _exit(finish_run(status, false)); }
 
@@ -199,12 +211,15 @@ void __ubsan_handle_alignment_assumption(void* /*check*/, void* /*pointer*/, voi
 
 }  // namespace gpulearn::checker
 
-// Weak, so that a program's own still wins. The standard `new` takes its memory from malloc.
-// NOLINTBEGIN(misc-new-delete-overloads)
+// Weak, so that a program's own still win. The other forms of new and delete call these.
+[[gnu::weak]] void* operator new(std::size_t bytes) {
+  void* block_start = std::malloc(bytes > 0 ? bytes : 1);
+  if (block_start == nullptr) throw std::bad_alloc();
+  return gpulearn::checker::host_heap::allocated(block_start, bytes);
+}
 [[gnu::weak]] void operator delete(void* pointer) noexcept {
   gpulearn::checker::release_heap_memory(pointer, "delete");
 }
-// NOLINTEND(misc-new-delete-overloads)
 [[gnu::weak]] void operator delete(void* pointer, std::size_t /*bytes*/) noexcept {
   operator delete(pointer);
 }

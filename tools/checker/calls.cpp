@@ -72,6 +72,8 @@ Draft bad_copy(const std::string& why, const sim::Call& call) {
                      : "copy no more than was allocated, counting from where the pointer points";
     draft.withdrawn = blamed->was_overrun || blamed->size_was_blamed;
     blamed->size_was_blamed = true;
+  } else if (why.find("has room") != std::string::npos) {
+    draft.help = "the host's block is too small; malloc takes bytes, so multiply by sizeof";
   } else if ((to == nullptr) != (from == nullptr) && call.from != nullptr) {
     draft.help = std::string("these pointers need ") +
                  (to == nullptr ? "cudaMemcpyDeviceToHost" : "cudaMemcpyHostToDevice") +

@@ -123,6 +123,14 @@ void explain_null(Draft& draft);
 void report_leaks();
 }  // namespace calls
 
+// ---- host_heap.cpp: the blocks that the program has from malloc and new.
+namespace host_heap {
+void* allocated(void* block_start, std::size_t bytes);
+void freed(const void* block_start);
+// The bytes from `pointer` to the end of its block, or SIZE_MAX if that is not known.
+std::size_t room_at(const void* pointer);
+}  // namespace host_heap
+
 // ---- counters.cpp: the requests, sectors and bank conflicts of each launch, if a report wants
 // them.
 namespace counters {

@@ -60,6 +60,8 @@ class Checker final : public sim::Observer {
     if (buffer != nullptr && buffer->name.empty()) free_buffer(*buffer);
   }
 
+  std::size_t host_room(const void* address) override { return host_heap::room_at(address); }
+
   void transfer(sim::Place to, const sim::Place* from, sim::Box box, sim::Queue queue) override {
     const sim::Unobserved unobserved;
     const Operation operation = streams::enqueue(queue.stream, from != nullptr ? "copy" : "memset");

@@ -39,6 +39,8 @@ class Observer {
   virtual void adopt(const Existing& memory) = 0;
   virtual void symbol_address_taken(const void* address) = 0;
   virtual void release(const void* address, Queue queue) = 0;
+  // The bytes of ordinary host memory that start here, or SIZE_MAX if that is not known.
+  virtual std::size_t host_room(const void* address) = 0;
   // `from` is null for a memset.
   virtual void transfer(Place to, const Place* from, Box box, Queue queue) = 0;
   virtual void refused(cudaError_t code, const char* why, const Call& call) = 0;

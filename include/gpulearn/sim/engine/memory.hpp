@@ -114,10 +114,13 @@ inline cudaError_t check_place(Place place, Box box, bool must_be_device, const 
                   format("has a pitch of %zu bytes, for rows of %zu", place.pitch, box.width));
   }
   const Region* region = region_at(place.address);
-  if (region == nullptr) {
-    return must_be_device ? reject(cudaErrorInvalidValue, "is not device memory") : cudaSuccess;
-  }
-  const std::size_t room = region->bytes - (number_of(place.address) - number_of(region->start));
+  if (region == nullptr && must_be_device)
+    return reject(cudaErrorInvalidValue, "is not device memory");
+  // A GPU overruns ordinary host memory without a word. An observer may know where that ends.
+  if (region == nullptr && observer == nullptr) return cudaSuccess;
+  const std::size_t room =
+      region == nullptr ? observer->host_room(place.address)
+                        : region->bytes - (number_of(place.address) - number_of(region->start));
   const std::size_t before_last_row =
       (box.layers - 1) * place.layer_pitch + (box.rows - 1) * place.pitch;
   if (box.rows > room || box.width > room || before_last_row > room - box.width) {
