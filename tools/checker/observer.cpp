@@ -95,23 +95,44 @@ class Checker final : public sim::Observer {
     }
   }
 
-  void output_never_waited_for() override { streams::output_never_waited_for(); }
+  void output_never_waited_for() override {
+    const sim::Unobserved unobserved;
+    streams::output_never_waited_for();
+  }
   void program_rejected() override { finish_run(1, false); }
 
   void stream_created(cudaStream_t stream, unsigned flags) override {
+    const sim::Unobserved unobserved;
     streams::created(stream, flags);
   }
-  void stream_destroyed(cudaStream_t stream) override { streams::destroyed(stream); }
+  void stream_destroyed(cudaStream_t stream) override {
+    const sim::Unobserved unobserved;
+    streams::destroyed(stream);
+  }
   void event_recorded(cudaEvent_t event, cudaStream_t stream) override {
+    const sim::Unobserved unobserved;
     streams::recorded(event, stream);
   }
-  void event_timed(cudaEvent_t event) override { streams::timed(event); }
+  void event_timed(cudaEvent_t event) override {
+    const sim::Unobserved unobserved;
+    streams::timed(event);
+  }
   void stream_waits(cudaStream_t stream, cudaEvent_t event) override {
+    const sim::Unobserved unobserved;
     streams::stream_waits(stream, event);
   }
-  void host_waits(cudaStream_t stream) override { streams::host_waits(stream); }
-  void host_waits(cudaEvent_t event) override { streams::host_waits(event); }
-  void host_waits() override { streams::host_waits(); }
+  void host_waits(cudaStream_t stream) override {
+    const sim::Unobserved unobserved;
+    streams::host_waits(stream);
+  }
+  void host_waits(cudaEvent_t event) override {
+    const sim::Unobserved unobserved;
+    streams::host_waits(event);
+  }
+  void host_waits() override {
+    const sim::Unobserved unobserved;
+    streams::host_waits();
+  }
   void call_on_host(cudaStream_t stream, cudaHostFn_t function, void* data) override {
     streams::call_on_host(stream, function, data);
   }

@@ -26,7 +26,7 @@
 
 namespace gpulearn::detail::sim {
 
-// Where a suspended fiber goes on. The assembly below knows the order of the first three members.
+// Where a suspended fiber goes on. The assembly below knows the order of the members.
 struct Context {
 #ifdef GPULEARN_SIM_UCONTEXT
   ucontext_t saved;
@@ -34,6 +34,9 @@ struct Context {
   void* stack_pointer = nullptr;
   void* frame_pointer = nullptr;
   void* resume_at = nullptr;
+#ifdef __x86_64__
+  void* kept_registers[5] = {};
+#endif
 #endif
 #ifdef GPULEARN_SIM_ASAN
   const void* stack = nullptr;
@@ -48,6 +51,7 @@ struct Handover {
 };
 
 // The assembly declares every other register clobbered, so the compiler saves just the live ones.
+// On x86-64 it keeps a few itself, so that a loop around a barrier need not touch its stack.
 // It is inlined and ends in a jump, because a `ret` to another call site is always mispredicted.
 [[gnu::always_inline]] inline void swap_registers(Context* from, Context* to) {
 #if defined(GPULEARN_SIM_UCONTEXT)
@@ -58,13 +62,23 @@ struct Handover {
       "movq %%rsp, 0(%0)\n\t"
       "movq %%rbp, 8(%0)\n\t"
       "movq %%rcx, 16(%0)\n\t"
+      "movq %%rbx, 24(%0)\n\t"
+      "movq %%r12, 32(%0)\n\t"
+      "movq %%r13, 40(%0)\n\t"
+      "movq %%r14, 48(%0)\n\t"
+      "movq %%r15, 56(%0)\n\t"
+      "movq 24(%1), %%rbx\n\t"
+      "movq 32(%1), %%r12\n\t"
+      "movq 40(%1), %%r13\n\t"
+      "movq 48(%1), %%r14\n\t"
+      "movq 56(%1), %%r15\n\t"
       "movq 0(%1), %%rsp\n\t"
       "movq 8(%1), %%rbp\n\t"
       "jmpq *16(%1)\n"
       "1:"
       : "+a"(from), "+d"(to)
       :
-      : "rbx", "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",  //
+      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11",  //
         "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
 #ifdef __AVX512F__
@@ -107,10 +121,9 @@ struct Handover {
 }
 
 // A block's stacks do not fit in the nearest cache, so fetch one a little before its turn.
-inline void prefetch_stack([[maybe_unused]] const Context& context,
-                           [[maybe_unused]] int above = 0) {
+inline void prefetch_stack([[maybe_unused]] const Context& context) {
 #ifndef GPULEARN_SIM_UCONTEXT
-  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + above);
+  __builtin_prefetch(context.stack_pointer);
 #endif
 }
 

@@ -23,7 +23,7 @@ inline void may_be_spinning() {
   Handover handover{};
   Turn* self = relay::current;
   if (Turn* next = self->next; __builtin_expect(next != nullptr, true)) {
-    if (next->next != nullptr) prefetch_stack(next->next->context);
+    if (next == self) __builtin_unreachable();
     relay::current = next;
     relay::previous = self;
     relay::passes += 1;

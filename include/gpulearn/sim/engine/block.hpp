@@ -13,7 +13,6 @@
 #include <gpulearn/sim/sync.hpp>
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <utility>
 
@@ -234,7 +233,7 @@ class BlockRunner {
   }
 
   [[gnu::noinline]] Fiber* new_fiber() {
-    Fiber& fiber = fibers_.emplace_back(fiber_main, fibers_.size());
+    Fiber& fiber = fibers_.add(fiber_main);
     if (fiber.pages != nullptr) return &fiber;
     job_->fail({cudaErrorLaunchOutOfResources,
                 "gpulearn: error: there is no address space left for the threads' stacks\n"
@@ -302,7 +301,7 @@ class BlockRunner {
   bool abandoned_ = false;
   Context home_;
   SpinWatch spin_watch_;
-  std::deque<Fiber> fibers_;
+  FiberArray fibers_;
   Warp warps_[max_threads_per_block / warpSize];
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpulearn/sim/context.hpp>
+#include <gpulearn/sim/device_facts.hpp>
 #include <gpulearn/sim/engine.hpp>
 #include <gpulearn/sim/engine/pages.hpp>
 #include <gpulearn/sim/engine/state.hpp>
@@ -11,6 +12,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 
 namespace gpulearn::detail::sim {
 
@@ -82,6 +84,33 @@ struct alignas(64) Fiber : Turn {
   const void* stack_in_use = nullptr;  // Set while it waits for memory.
   char* pages;
   std::size_t usable_bytes;
+};
+
+// Room for a whole block's fibers, side by side, so that the processor can fetch ahead along them.
+class FiberArray {
+ public:
+  FiberArray() = default;
+  FiberArray(const FiberArray&) = delete;
+  FiberArray& operator=(const FiberArray&) = delete;
+  ~FiberArray() { clear(); }
+
+  Fiber& add(void (*entry)()) {
+    Fiber* fiber = new (end()) Fiber(entry, size_);
+    ++size_;
+    return *fiber;
+  }
+
+  void clear() {
+    for (Fiber& fiber : *this) fiber.~Fiber();
+    size_ = 0;
+  }
+
+  Fiber* begin() { return reinterpret_cast<Fiber*>(storage_); }
+  Fiber* end() { return begin() + size_; }
+
+ private:
+  alignas(Fiber) unsigned char storage_[max_threads_per_block * sizeof(Fiber)];
+  std::size_t size_ = 0;
 };
 
 // First in, first out, through Turn::next.

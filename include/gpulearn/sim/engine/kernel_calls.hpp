@@ -142,7 +142,7 @@ GPULEARN_SIM_API void observed_barrier(Site site) {
       relay::passes > 0 && relay::line == site.line && relay::file == site.file;
   const Turn* next = relay::current->next;
   if (next != nullptr && !same_as_previous && observer != nullptr) observer->barrier_reached(site);
-  if (next != nullptr && next->next != nullptr) prefetch_stack(next->next->context, 64);
+  if (next != nullptr && next->next != nullptr) prefetch_stack(next->next->context);
   wait_at_barrier(site);
 }
 
