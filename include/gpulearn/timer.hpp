@@ -19,6 +19,7 @@
 
 #include <cstdlib>
 #include <ctime>
+#include <utility>
 #include <vector>
 
 namespace gpulearn {
@@ -119,7 +120,9 @@ class Timer {
     const auto start_clock = [&] {
       cudaFuncAttributes unused{};  // Asking about a kernel loads it, outside the timing.
       check(cudaFuncGetAttributes(&unused, reinterpret_cast<const void*>(function)), grid.where);
-      start_kernel_clock(grid.where);
+      detail::finish_earlier_work(grid.where);
+      if (!std::exchange(has_launched_, true)) detail::keep_device_busy<decltype(function)>();
+      kernel_start_.record(nullptr, grid.where);
     };
     detail::start(nullptr, function, grid, start_clock, args...);
     stop_kernel_clock(grid.where);
@@ -134,7 +137,8 @@ class Timer {
     const detail::Raised in_kernel(in_kernel_);
     detail::check_earlier_work(cudaGetLastError(), where);
     detail::load_kernels_beside<std::decay_t<Callable>>();
-    start_kernel_clock(where);
+    detail::finish_earlier_work(where);
+    kernel_start_.record(nullptr, where);
     start_kernels();
     check(cudaGetLastError(), where);
     stop_kernel_clock(where);
@@ -152,11 +156,6 @@ class Timer {
     }
   }
 
-  void start_kernel_clock(detail::Where where) {
-    detail::finish_earlier_work(where);
-    kernel_start_.record(nullptr, where);
-  }
-
   void stop_kernel_clock(detail::Where where) {
     const cudaError_t recorded = cudaEventRecord(kernel_stop_);
     detail::wait_for_kernel(where);
@@ -168,6 +167,7 @@ class Timer {
   Event body_start_, body_stop_, kernel_start_, kernel_stop_;
   double kernel_ms_ = 0;
   int kernels_ = 0;
+  bool has_launched_ = false;
   bool measuring_ = false;
   bool in_kernel_ = false;
 };

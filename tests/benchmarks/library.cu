@@ -144,6 +144,6 @@ void copy_up_and_down(benchmark::State& state) {
       });
 }
 BENCHMARK(copy_up_and_down)->Arg(1 << 10)->Iterations(2001);
-BENCHMARK(copy_up_and_down)->Arg(1 << 24)->Iterations(51);
+BENCHMARK(copy_up_and_down)->Arg(1 << 24)->Iterations(151);
 
 }  // namespace

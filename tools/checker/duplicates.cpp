@@ -77,9 +77,9 @@ void end_launch() {
                     : "the index must tell the threads apart: use every part of threadIdx that the "
                       "block has");
     draft.count = repeats.count;
-    note_launch(draft, "; they make " +
-                           counted(static_cast<long long>(elements + repeats.count), "write") +
-                           " to " + counted(static_cast<long long>(elements), "element"));
+    const std::uint64_t writes = elements + repeats.count;
+    note_launch(draft, "; they make " + counted(static_cast<long long>(writes), "write") + " to " +
+                           counted(static_cast<long long>(elements), "element"));
     repeats.buffer->duplicates = &add_finding(std::move(draft));
     break;
   }

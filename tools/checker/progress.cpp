@@ -36,7 +36,7 @@ std::atomic<std::uint64_t> current_block{0};
     if (state.blocks == 0 || seconds < 2) continue;
     state.shown = true;
     std::fprintf(stderr, "\rgpulearn: checking block %llu of %llu, %lld s; --fast skips the checks",
-                 static_cast<unsigned long long>(current_block + 1),
+                 static_cast<unsigned long long>(current_block) + 1,
                  static_cast<unsigned long long>(state.blocks), static_cast<long long>(seconds));
   }
 }

@@ -23,4 +23,7 @@ template <class Mistake>
 template <class Tag>
 void load_kernels_beside() {}
 
+template <class Tag>
+void keep_device_busy() {}
+
 }  // namespace gpulearn::detail

@@ -94,9 +94,8 @@ void start(cudaStream_t stream, void (*kernel)(Params...), const GridAt& at, Bef
   }
 }
 
-// Waits for the default stream, which is a little quicker than waiting for the whole device.
 inline void wait_for_kernel(Where where) {
-  const cudaError_t status = cudaStreamSynchronize(nullptr);
+  const cudaError_t status = cudaDeviceSynchronize();
   if (status != cudaSuccess) fail(status, where, "the kernel launched here failed: ");
 }
 
