@@ -143,7 +143,7 @@ void rewriter_growth(benchmark::State& state) {
         source += "}";
         return gpulearn::cpu_ms([&] { gpulearn::cc::rewrite(source, "a.cu"); });
       };
-      worst = std::max(worst, time_for(100'000) / std::max(time_for(10'000), 1.0));
+      worst = std::max(worst, time_for(1'000'000) / time_for(100'000));
     }
   }
   state.counters["worst"] = worst;

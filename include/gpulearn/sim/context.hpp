@@ -123,7 +123,8 @@ struct Handover {
 // A block's stacks do not fit in the nearest cache, so fetch one a little before its turn.
 inline void prefetch_stack([[maybe_unused]] const Context& context) {
 #ifndef GPULEARN_SIM_UCONTEXT
-  __builtin_prefetch(context.stack_pointer);
+  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) - 32);
+  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 32);
 #endif
 }
 

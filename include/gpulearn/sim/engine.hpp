@@ -161,6 +161,7 @@ struct Launch {
   const void* kernel;                // Null for an overloaded or deduced kernel.
   const char* name;                  // As the launch spells it; null if it is not known.
   void (*run_threads)(const void*);  // Runs threads of the current block, given `body`.
+  void (*run_thread)(const void*);   // Runs just the one at threadIdx.
   const void* body;
   bool observed = false;
   const Argument* arguments = nullptr;  // Only if it is observed.
@@ -240,7 +241,7 @@ GPULEARN_SIM_API long long nanoseconds();
 // Fails the launch for a bad index into `data`. The message is printed like a kernel's printf.
 [[noreturn]] GPULEARN_SIM_API void trap_bad_index(const void* data, const char* message, Site site);
 // What observed code calls, so that the observer hears of it.
-GPULEARN_SIM_API void observed_barrier(Site site);
+GPULEARN_SIM_API void observed_barrier(const char* file, int line);
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name);
 GPULEARN_SIM_API void observe_fence(bool whole_device);
 GPULEARN_SIM_API void* observed_shared(const volatile void* storage, std::size_t bytes,

@@ -22,15 +22,28 @@ namespace gpulearn::detail::sim {
   return ++threadIdx.z < blockDim.z;
 }
 
-// Runs the block's threads from threadIdx on, as a plain loop into which the kernel can inline.
-// A thread that reaches a barrier promotes the block to fibers; each call then runs one thread.
+// A local copy of the body lets the compiler keep the kernel's arguments in registers. An observer
+// needs one too, or it would see the kernel read the host's stack.
+template <class Body>
+using LocalBody =
+    std::conditional_t<observed || (std::is_trivially_copyable_v<Body> && sizeof(Body) <= 128),
+                       const Body, const Body&>;
+
+// Runs the thread at threadIdx, in a block that has fibers.
+template <class Body>
+GPULEARN_SIM_UNINSTRUMENTED void run_thread(const void* erased) {
+  if (observed) ++unobserved_depth;
+  LocalBody<Body> body = *static_cast<const Body*>(erased);
+  if (observed) --unobserved_depth;
+  body();
+}
+
+// Runs the block's threads as a plain loop, into which the kernel can inline. A thread that reaches
+// a barrier promotes the block to fibers, which ends the loop.
 template <class Body>
 GPULEARN_SIM_UNINSTRUMENTED void run_threads(const void* erased) {
-  // A local copy lets the compiler keep the kernel's arguments in registers. An observer
-  // needs one too, or it would see the kernel read the host's stack.
-  constexpr bool cheap = observed || (std::is_trivially_copyable_v<Body> && sizeof(Body) <= 128);
   if (observed) ++unobserved_depth;
-  const std::conditional_t<cheap, Body, const Body&> body = *static_cast<const Body*>(erased);
+  LocalBody<Body> body = *static_cast<const Body*>(erased);
   if (observed) --unobserved_depth;
   do {
     const unsigned width = blockDim.x;
@@ -92,12 +105,13 @@ template <class Call, class... Args>
 cudaError_t launch_call(const Config& config, const void* kernel, const char* name, Call call,
                         const Args&... arguments) {
   const auto body = [call, arguments...]() GPULEARN_SIM_UNINSTRUMENTED { call(arguments...); };
+  using Body = std::remove_const_t<decltype(body)>;
   if constexpr (observed) {
     const Argument described[] = {describe_argument(arguments)..., {}};
-    return run({config, kernel, name, run_threads<decltype(body)>, &body, true, described,
+    return run({config, kernel, name, run_threads<Body>, run_thread<Body>, &body, true, described,
                 sizeof...(Args)});
   } else {
-    return run({config, kernel, name, run_threads<decltype(body)>, &body});
+    return run({config, kernel, name, run_threads<Body>, run_thread<Body>, &body});
   }
 }
 

@@ -105,7 +105,9 @@ class BlockRunner {
     }
 #endif
     for (;;) {
-      self.job_->launch.run_threads(self.job_->launch.body);
+      const Launch& launch = self.job_->launch;
+      prefetch_later_stack(relay::current);
+      (block_has_fibers ? launch.run_thread : launch.run_threads)(launch.body);
       hand_over(self.finish_thread());
     }
   }
@@ -181,7 +183,8 @@ class BlockRunner {
   Context* enter(Fiber* fiber) {
     relay::current = entered_ = fiber;
     threadIdx = fiber->index;
-    if (fiber->next != nullptr) prefetch_stack(fiber->next->context);
+    if (fiber->next != nullptr) prefetch_later_turn(fiber, fiber->next);
+    prefetch_later_stack(fiber);
     return &fiber->context;
   }
 

@@ -135,14 +135,15 @@ GPULEARN_SIM_API void stop_launch() {
   runner().abandon();
 }
 
-GPULEARN_SIM_API void observed_barrier(Site site) {
+GPULEARN_SIM_API void observed_barrier(const char* file, int line) {
+  const Site site{file, line};
   // The scheduler tells of a thread that cannot pass the core on. Of a run of threads that do, the
   // observer needs only the first at each line.
   const bool same_as_previous =
       relay::passes > 0 && relay::line == site.line && relay::file == site.file;
   const Turn* next = relay::current->next;
   if (next != nullptr && !same_as_previous && observer != nullptr) observer->barrier_reached(site);
-  if (next != nullptr && next->next != nullptr) prefetch_stack(next->next->context);
+  prefetch_later_stack(relay::current);
   wait_at_barrier(site);
 }
 
