@@ -1,0 +1,90 @@
+// Places an array's elements in rows: all of them if they fit, or else a window.
+
+/** @typedef {{elements: number, width: number}} ArrayShape A width of 0 is a flat array. */
+
+/**
+ * How long a row is, and how much of the array is drawn.
+ * @param {ArrayShape} shape
+ */
+function arrayWindow({ elements, width }) {
+  const flatRow = elements > 1024 && elements <= 4096 ? 2 * WARP_SIZE : WARP_SIZE;
+  const rowLength = width || clamp(elements, 1, flatRow);
+  const allRows = Math.ceil(elements / rowLength);
+  const whole = rowLength <= 128 && allRows <= 128;
+  const columns = whole ? rowLength : Math.min(rowLength, WARP_SIZE);
+  const rows = whole ? allRows : Math.min(allRows, width ? WARP_SIZE : 8);
+  return { rowLength, allRows, whole, columns, rows };
+}
+
+/**
+ * @param {ArrayShape} shape
+ * @param {number} anchor An element that the window must hold.
+ * @param {number[]} outside Elements beyond either end, which get a row of their own.
+ * @param {number} available The width in pixels.
+ * @returns {Layout}
+ */
+function arrayLayout(shape, anchor, outside, available) {
+  const unit = rem();
+  const { rowLength, allRows, columns, rows } = arrayWindow(shape);
+  const inside = clamp(anchor, 0, shape.elements - 1);
+  const firstRow = Math.min(Math.floor(inside / rowLength / rows) * rows, allRows - rows);
+  const firstColumn = Math.min(
+    Math.floor((inside % rowLength) / columns) * columns,
+    rowLength - columns,
+  );
+  // The margin names each row: by its number in 2-D, and by its first element in a flat array.
+  const rowName = (/** @type {number} */ row) => String(shape.width ? row : row * rowLength);
+  const left = allRows > 1 ? Math.round((rowName(firstRow + rows).length * 0.45 + 0.4) * unit) : 0;
+  const largest = Math.min((available - left) / columns, (18 * unit) / rows, 4.4 * unit);
+  const pitch = Math.max(3, Math.floor(largest));
+
+  /** @type {Layout} */
+  const layout = { cells: [], pitch, decorations: [] };
+  /** @type {(attributes: Attributes, text: string) => void} */
+  const write = (attributes, text) => void layout.decorations.push(svg("text", attributes, text));
+  let top = 0;
+
+  /** @type {(elements: number[], where: string) => void} */
+  const addOutside = (elements, where) => {
+    if (elements.length === 0) return;
+    write({ class: "outside", x: left, y: top + unit }, `${where}: ${indexList(elements)}`);
+    top += Math.round(1.4 * unit);
+    elements.forEach((id, i) => {
+      layout.cells.push({ id, x: left + i * pitch, y: top, label: String(id) });
+    });
+    top += pitch + 4;
+  };
+
+  addOutside(
+    outside.filter((element) => element < 0),
+    "before the start",
+  );
+  if (shape.width) {
+    top += Math.round(unit);
+    const room = String(firstColumn + columns).length * 0.6 * unit;
+    const every = 2 ** Math.max(0, Math.ceil(Math.log2(room / pitch)));
+    for (let column = 0; column < columns; column += every) {
+      const x = left + column * pitch + cellSize(pitch) / 2;
+      write({ class: "column-name", x, y: top - 0.3 * unit }, String(firstColumn + column));
+    }
+  }
+  const every = 2 ** Math.max(0, Math.ceil(Math.log2((0.9 * unit) / pitch)));
+  for (let row = firstRow; row < firstRow + rows; row++, top += pitch) {
+    if (left && (row - firstRow) % every === 0) {
+      write(
+        { class: "row-name", x: left - 0.3 * unit, y: top + cellSize(pitch) / 2 },
+        rowName(row),
+      );
+    }
+    for (let column = 0; column < columns; column++) {
+      const id = row * rowLength + firstColumn + column;
+      if (id >= shape.elements) break;
+      layout.cells.push({ id, x: left + column * pitch, y: top, label: String(id) });
+    }
+  }
+  addOutside(
+    outside.filter((element) => element >= 0),
+    "past the end",
+  );
+  return layout;
+}

@@ -1,0 +1,181 @@
+// One buffer or shared tile. Of a large one it draws a window, below an overview of the whole.
+
+class ArrayPanel {
+  /** The window holds this element. */
+  anchor = 0;
+  /** @type {Overview | undefined} */
+  overview = undefined;
+  about = html("span", "quiet");
+  coverage = html("p", "coverage");
+  zoomWords = html("span");
+
+  /**
+   * @param {LaunchView} view
+   * @param {Use} use
+   */
+  constructor(view, use) {
+    const [array, , elements, , width] = use;
+    this.view = view;
+    this.use = use;
+    this.array = array;
+    this.shape = { elements, width };
+    this.shared = view.accesses.isShared(array);
+    this.flagged = new Set(
+      view.findings.flatMap((f) => (f.array === array ? (f.element ?? []) : [])),
+    );
+    const name = view.accesses.nameOf(array);
+    this.board = new Board(
+      `Elements of ${name}`,
+      (element) => view.hover(element === undefined ? element : { array, element }),
+      (element) => view.pin({ array, element }),
+    );
+    this.bins = new Board(
+      `Overview of ${name}`,
+      (bin) => view.say(bin === undefined ? bin : this.overview && describeBin(this.overview, bin)),
+      (bin) => this.zoomTo(bin * (this.overview?.picture.bin_size ?? 0)),
+    );
+    const range = { min: 0, max: elements - 1, value: 0 };
+    this.field = numberField(`Element of ${name}`, range, (element) => this.zoomTo(element));
+    this.zoom = html("div", {}, this.bins.root, html("label", "zoom", this.zoomWords, this.field));
+    this.root = html(
+      "div",
+      `panel array ${this.shared ? "shared" : ""}`,
+      html(
+        "div",
+        "panel-head",
+        html("h3", "code", name),
+        this.shared && html("span", "tag", "shared"),
+        this.about,
+        this.shapeControls(name),
+      ),
+      this.coverage,
+      this.zoom,
+      this.board.root,
+    );
+    this.root.classList.toggle("flat", !width);
+  }
+
+  /** @param {string} name */
+  shapeControls(name) {
+    const { elements, width } = this.shape;
+    const toggle = html("input", { type: "checkbox", "aria-label": `View ${name} as 2-D` });
+    const reshape = () => {
+      this.shape.width = toggle.checked ? Number(field.value) : 0;
+      field.hidden = !toggle.checked;
+      this.root.classList.toggle("flat", !toggle.checked);
+      this.view.redraw();
+    };
+    const value = width || Math.ceil(Math.sqrt(elements));
+    const field = numberField(`Width of ${name}`, { min: 1, max: elements, value }, reshape);
+    field.title = "The length of a row. It is a guess, so change it if it is wrong.";
+    field.hidden = !width;
+    toggle.checked = width > 0;
+    toggle.addEventListener("change", reshape);
+    return elements > 1 && html("span", "shape", html("label", {}, toggle, "2-D"), field);
+  }
+
+  /** @param {number} element */
+  zoomTo(element) {
+    this.anchor = element;
+    this.view.redraw();
+  }
+
+  /**
+   * Moves the window, unless it holds one of these elements already.
+   * @param {number[]} elements
+   */
+  follow(elements) {
+    const inside = elements.filter((element) => element >= 0 && element < this.shape.elements);
+    if (inside.length === 0 || inside.some((element) => this.board.cells.has(element))) return;
+    this.anchor = inside[0];
+    this.arrange();
+    this.paint();
+  }
+
+  arrange() {
+    const { elements } = this.shape;
+    const outside = sortedDistinct(this.flagged).filter((e) => e < 0 || e >= elements);
+    this.board.arrange(arrayLayout(this.shape, this.anchor, outside, this.root.clientWidth));
+    this.zoom.hidden = arrayWindow(this.shape).whole;
+    this.field.value = String(clamp(this.anchor, 0, elements - 1));
+  }
+
+  paint() {
+    const lookOf = elementLooks(this.view, this.use, this.board.cells);
+    this.board.paint((element) => {
+      const look = lookOf(element);
+      if (!this.flagged.has(element)) return look;
+      const outside = element < 0 || element >= this.shape.elements;
+      if (outside) return { fill: "var(--error-wash)", marks: ["finding"] };
+      return { fill: look.fill, marks: [...look.marks, "finding"] };
+    });
+    this.paintOverview();
+    this.writeFacts();
+  }
+
+  paintOverview() {
+    const overview = this.zoom.hidden ? undefined : overviewOf(this.use, this.view.filter.shown);
+    this.overview = overview;
+    this.bins.root.style.display = overview ? "" : "none";
+    const width = this.root.clientWidth;
+    const columns = width >= 640 ? 128 : 64;
+    const count = overview?.picture.bins.length ?? 0;
+    this.bins.arrange(rowsLayout(count, columns, Math.floor((2 * width) / columns) / 2));
+    this.bins.paint((bin) => (overview ? binLook(overview, bin, this.view.colouring) : IDLE_LOOK));
+    const kind = overview?.verb === "read" ? "reads" : "writes";
+    this.zoomWords.textContent = overview
+      ? `Above: all ${kind}, ${counted(overview.picture.bin_size, "element")} a square. Zoom in on`
+      : "There is no picture of the whole array. Zoom in on";
+  }
+
+  writeFacts() {
+    const { accesses, filter, block } = this.view;
+    const [, , elements, elementBytes] = this.use;
+    const [, memory = "host", , type = ""] = accesses.run.arrays[this.array] ?? [];
+    const owner = this.shared ? `block ${position(block, accesses.profile.grid)}` : memory;
+    const size = `${figure(elements)} × ${type || counted(elementBytes, "byte")}`;
+    this.about.textContent = `${size}, ${owner}`;
+
+    const all = shownCoverages(this.use, filter.shown);
+    const used = all.filter(([, [once, repeated]]) => once + repeated > 0);
+    const sentences = (used.length > 0 ? used : all).map(([verb, coverage]) => {
+      const notable = verb === "written" && !this.shared && coverage[0] < elements;
+      return html(
+        notable && used.length > 0 ? "b" : "span",
+        {},
+        coverageWords(verb, coverage, elements),
+      );
+    });
+    setChildren(this.coverage, [
+      sentences[0],
+      sentences[1] && "; ",
+      sentences[1],
+      this.shared && accesses.blocks > 1 && html("span", "quiet", " (first block)"),
+    ]);
+  }
+
+  /**
+   * @param {Subject | undefined} subject
+   * @param {NamedSweep[]} touches
+   */
+  light(subject, touches) {
+    const own = new Map(touches.filter((t) => t.array === this.array).map((t) => [t.element, t]));
+    const pointed = subject && "element" in subject && subject.array === this.array;
+    if (subject && "thread" in subject) {
+      this.follow([...own.keys()]);
+      // Lit elements take this thread's colour, whoever touched them first.
+      this.board.light(own.keys(), own.size <= 64 ? [...own.keys()] : [], (element) => ({
+        fill: this.view.colouring.of(subject.block, subject.thread, own.get(element)?.pass),
+        marks: this.board.lookOf(element).marks,
+      }));
+    } else {
+      this.board.light(undefined, pointed ? [subject.element] : []);
+    }
+    if (!this.overview) return;
+    const { bin_size } = this.overview.picture;
+    const binsOf = (/** @type {Iterable<number>} */ elements) =>
+      sortedDistinct([...elements].map((element) => Math.floor(element / bin_size)));
+    const lit = subject && "thread" in subject ? binsOf(own.keys()) : undefined;
+    this.bins.light(lit, binsOf(this.board.cells.keys()));
+  }
+}

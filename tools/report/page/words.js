@@ -1,0 +1,118 @@
+// Numbers, places and arrays in a learner's words.
+
+const NUMBER_FORMAT = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+
+/** @param {number} value */
+function figure(value) {
+  return NUMBER_FORMAT.format(value);
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+function counted(count, one, many = `${one}s`) {
+  return `${figure(count)} ${count === 1 ? one : many}`;
+}
+
+/** @param {number} bytes */
+function byteSize(bytes) {
+  if (bytes < 10240) return counted(bytes, "byte");
+  const power = Math.min(3, Math.floor(Math.log2(bytes) / 10));
+  return `${figure(bytes / 1024 ** power)} ${["KiB", "MiB", "GiB"][power - 1]}`;
+}
+
+/**
+ * "5" or "(1, 2)": as many coordinates as the shape has dimensions.
+ * @param {Size3} values
+ * @param {Size3} shape
+ */
+function tuple(values, shape = values) {
+  const used = values.slice(0, dimensions(shape));
+  return used.length === 1 ? String(used[0]) : `(${used.join(", ")})`;
+}
+
+/**
+ * @param {number} index
+ * @param {Size3} shape
+ */
+function position(index, shape) {
+  return tuple(coordinates(index, shape), shape);
+}
+
+/**
+ * @param {string[]} items
+ * @param {number} limit
+ * @param {number} total
+ */
+function someOf(items, limit, total = items.length) {
+  const shown = items.slice(0, limit).join(", ");
+  return total > limit ? `${shown} and ${figure(total - limit)} more` : shown;
+}
+
+/**
+ * "0 to 15, 20, 21".
+ * @param {Iterable<number>} indices
+ */
+function indexList(indices) {
+  const sorted = sortedDistinct(indices);
+  const parts = [];
+  let next = 0;
+  while (next < sorted.length && parts.length < 6) {
+    let last = next;
+    while (sorted[last + 1] === sorted[last] + 1) last++;
+    if (last - next < 2) last = next;
+    parts.push(last === next ? `${sorted[next]}` : `${sorted[next]} to ${sorted[last]}`);
+    next = last + 1;
+  }
+  return someOf(parts, parts.length, parts.length + sorted.length - next);
+}
+
+/** @param {string} path */
+function baseName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/**
+ * "lab.cu:3", or nothing if the line is not known.
+ * @param {Run} run
+ * @param {PlaceId} place
+ */
+function placeName(run, place) {
+  const [file, line] = run.places[place];
+  return line ? `${baseName(run.files[file].path)}:${line}` : "";
+}
+
+/**
+ * @param {Run} run
+ * @param {ArrayId} array
+ */
+function arrayName(run, array) {
+  return array < 0 ? "host" : run.arrays[array][0] || `buffer ${array + 1}`;
+}
+
+/**
+ * The exact counts of one array's reads or writes.
+ * @param {"read" | "written"} verb
+ * @param {Coverage} coverage
+ * @param {number} elements
+ */
+function coverageWords(verb, [once, repeated], elements) {
+  const never = elements - once - repeated;
+  if (never === elements) return `none ${verb}`;
+  const all = (/** @type {number} */ count) => (count === elements ? "all " : "") + figure(count);
+  const parts = [
+    once > 0 && `${all(once)} ${verb} once`,
+    repeated > 0 && `${all(repeated)} ${once > 0 ? "" : `${verb} `}twice or more`,
+    never > 0 && `${figure(never)} never`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** @param {string[]} sentences What the page leaves out. */
+function leftOutNote(sentences) {
+  if (sentences.length === 0) return undefined;
+  const items = sentences.map((sentence) => html("span", {}, ` ${sentence}`));
+  return html("p", "left-out", html("b", {}, "Left out:"), ...items);
+}
