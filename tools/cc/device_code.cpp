@@ -19,9 +19,23 @@ void forbid_variable_arrays(Unit& unit, const Function& function) {
   unit.insert_before(function.end, pragmas_at(unit, function.end, {"pop"}));
 }
 
+// "a,b,n", so that a report can call each buffer what the kernel calls it.
+std::string parameter_names(const Tokens& tokens, const Function& kernel) {
+  At open = kernel.name;
+  while (open < kernel.body && !tokens[open].is("(")) ++open;
+  std::string names;
+  for (const Declarator& parameter : declarators(tokens, open + 1, tokens.after(open) - 1))
+    names.append(names.empty() ? "" : ",").append(tokens[parameter.name].text);
+  return names;
+}
+
 void guard_entry(Unit& unit, const Function& kernel) {
   const Tokens& tokens = unit.tokens;
   std::string check = sim + "enter_kernel();";
+  if (unit.options.checked) {
+    check = sim + "enter_observed_kernel(" + string_literal(parameter_names(tokens, kernel)) +
+            ", __builtin_FILE(), __builtin_LINE());";
+  }
   for (At at = kernel.start; at < kernel.body; at = tokens.after(at)) {
     if (tokens[at].is("__launch_bounds__"))
       check += sim + "launch_bounds" + tokens.join(at + 1, tokens.after(at + 1)) + ";";

@@ -57,6 +57,7 @@ Rewritten rewrite(std::string_view source, const std::string& name, RewriteOptio
   // What follows a brace or a semicolon must be inserted before what precedes the next token.
   rewrite_variables(unit);
   rewrite_device_code(unit);
+  if (options.checked) mark_loops(unit);
   rewrite_launches(unit);
   return unit.finish();
 }

@@ -62,6 +62,7 @@ class Unit {
 void rewrite_launches(Unit& unit);
 void rewrite_variables(Unit& unit);
 void rewrite_device_code(Unit& unit);
+void mark_loops(Unit& unit);
 void enforce_nvcc_rules(Unit& unit);
 void refuse_unsupported(Unit& unit);
 void warn_of_lockstep(Unit& unit);

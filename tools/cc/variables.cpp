@@ -39,12 +39,16 @@ void set_storage(Unit& unit, At keyword, Statement statement) {
 }
 
 // `extern __shared__ T cells[];` becomes a reference to the block's dynamic shared memory.
-void rewrite_dynamic(Unit& unit, const std::vector<Declarator>& names) {
+void rewrite_dynamic(Unit& unit, At end, const std::vector<Declarator>& names) {
   for (const Declarator& declarator : names) {
     const std::string name(unit.tokens[declarator.name].text);
     unit.replace(declarator.name, "(&" + name + ")");
-    unit.insert_before(declarator.end, " =" + sim + "dynamic_shared<decltype(" + name + ")>(" +
-                                           string_literal(name) + ")");
+    const std::string memory =
+        sim + "dynamic_shared<decltype(" + name + ")>(" + string_literal(name) + ")";
+    unit.insert_before(declarator.end, " =" + memory);
+    // Every kernel has its own name and type for that memory, so the checker hears of it each time.
+    if (unit.options.checked && unit.outline.runs_at(end) != outside_functions)
+      unit.insert_after(end, memory + ";");
   }
 }
 
@@ -83,7 +87,7 @@ void rewrite_shared(Unit& unit, At keyword) {
   const std::vector<Declarator> names = declarators(unit.tokens, keyword + 1, statement.end);
   set_storage(unit, keyword, statement);
   if (find_word(unit.tokens, statement, "extern") != nowhere) {
-    rewrite_dynamic(unit, names);
+    rewrite_dynamic(unit, statement.end, names);
   } else {
     rewrite_static(unit, statement.end, names);
   }
@@ -98,7 +102,9 @@ void declare_symbols(Unit& unit, Statement statement) {
                          unit.outline.only_device_runs(statement.start);
   if (!on_device || has("__shared__") || has("typedef") || has("constexpr")) return;
   const bool is_extern = has("extern");
-  const std::string space = sim + (has("__managed__") ? "Space::managed" : "Space::symbol");
+  const std::string space = sim + (has("__managed__")    ? "Space::managed"
+                                   : has("__constant__") ? "Space::constant"
+                                                         : "Space::symbol");
   for (const Declarator& declarator : declarators(tokens, statement.start, statement.end)) {
     if ((is_extern && !declarator.initialised) || tokens[declarator.name].is("__device__"))
       continue;

@@ -6,6 +6,7 @@
 
 #include "checker/checks.hpp"
 #include "checker/races.hpp"
+#include "checker/record/record.hpp"
 
 namespace gpulearn::checker {
 namespace {
@@ -33,6 +34,7 @@ namespace {
   std::fill_n(buffer.shadow.is_set + first_cell, cells, 1);
   if (buffer.writer.number == launch->operation.number) return;
   buffer.writer = launch->operation;
+  buffer.writer_launch = launch->number;
   buffer.writer_threads = launch->total_threads;
 }
 
@@ -50,19 +52,19 @@ void access_by_kernel(Buffer& buffer, const Access& access) {
   // A volatile write after a fence raises a flag, as an atomic would.
   const bool raises_flag =
       access.mode != Mode::plain && ordering::synchronise(access) && access.writes;
-  const Record record(now, running_rank(), origin_of(access),
-                      raises_flag ? Mode::atomic : access.mode);
-  if (counters::enabled) counters::count(buffer, access, record);
+  const Record made(now, running_rank(), origin_of(access),
+                    raises_flag ? Mode::atomic : access.mode);
+  if (record::enabled) record::access(buffer, access, made);
   if (!buffer.unordered_transfers.empty()) streams::check_against_transfers(buffer, access);
 
   const unsigned char* is_set = buffer.shadow.is_set + (offset >> buffer.shadow.shift);
   const bool reads = !access.writes || (access.atomic != nullptr &&
                                         std::strncmp(access.atomic, "atomicExch", 10) != 0);
   if (reads && !buffer.all_set && *is_set == 0) unset::read_by_kernel(buffer, access);
-  races::check(buffer, access, record);
+  races::check(buffer, access, made);
   if (access.writes && !buffer.all_set)
     note_written(buffer, offset >> buffer.shadow.shift, access.bytes >> buffer.shadow.shift);
-  if (!counters::enabled && buffer.unordered_transfers.empty() && buffer.range.bytes >= 4)
+  if (buffer.unordered_transfers.empty() && buffer.range.bytes >= 4)
     buffer.quick_in_block = block->began;
 }
 
@@ -114,12 +116,14 @@ void on_word_access(Address address, const void* instruction) {
     const std::size_t offset = address - buffer->range.start;
     const Shadow& shadow = buffer->shadow;
     const OriginSlot& slot = origin_slots[address_of(instruction) % std::size(origin_slots)];
+    const Record made(now, running_rank(), slot.number, Mode::plain);
     if (offset < buffer->range.bytes - 3 && offset % 4 == 0 && shadow.shift == 2 &&
         slot.instruction == instruction &&
         (Writes || buffer->all_set || shadow.is_set[offset / 4] != 0) &&
-        races::passes_quickly<Writes>(*buffer, offset / 4,
-                                      Record(now, running_rank(), slot.number, Mode::plain))) {
+        races::passes_quickly<Writes>(*buffer, offset / 4, made)) {
       if (Writes && !buffer->all_set) note_written(*buffer, offset / 4, 1);
+      if (record::enabled)
+        record::word_access(address, Writes ? report::Op::write : report::Op::read, made);
       return;
     }
   }

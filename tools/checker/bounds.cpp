@@ -139,7 +139,7 @@ void report_overrun(const Overrun& overrun) {
               cure_for(overrun, last));
   draft.count = overrun.count;
   draft.withdrawn = buffer.size_was_blamed;
-  buffer.explain_origin(draft);
+  buffer.explain_origin(draft, overrun.access.address);
   note_launch(draft,
               others < 2 ? ""
               : others == launch->total_threads
@@ -160,7 +160,7 @@ void outside_buffer(Buffer& buffer, const Access& access) {
                     buffer.element_text(access.address) + " of " + buffer.text() +
                     " that was freed",
                 "free a buffer only after the last kernel that uses it");
-    buffer.explain_origin(draft);
+    buffer.explain_origin(draft, access.address);
     buffer.used_after_free = true;
     stop_with(std::move(draft));
   }
@@ -244,7 +244,7 @@ void wrong_on_host(Buffer& buffer, const Access& access) {
              "check the loop's bounds, and that the size was given in bytes"};
     draft.withdrawn = buffer.size_was_blamed;
   }
-  buffer.explain_origin(draft);
+  buffer.explain_origin(draft, access.address);
   known = &add_finding(std::move(draft));
   buffer.all_set = true;
   buffer.used_after_free |= known->kind == Kind::use_after_free;

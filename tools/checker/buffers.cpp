@@ -17,7 +17,6 @@ constexpr std::size_t granule_bytes = std::size_t{1} << granule_shift;
 struct Buffers {
   std::deque<Buffer> all;
   std::map<std::size_t, Buffer*> live;  // By number.
-  std::map<const Buffer*, std::size_t> numbers;
   std::map<Address, Buffer*> outside;
   std::size_t next_granule = 0;
   std::size_t expected_bytes = 0;  // The data and shadows of the live buffers, once in use.
@@ -87,8 +86,8 @@ Buffer& add_buffer(Range range, Home home) {
   Buffer& buffer = buffers.all.emplace_back();
   buffer.range = range;
   buffer.home = home;
-  buffers.live[buffers.all.size()] = &buffer;
-  buffers.numbers[&buffer] = buffers.all.size();
+  buffer.number = static_cast<report::ArrayId>(buffers.all.size() - 1);
+  buffers.live[buffer.number] = &buffer;
   expect_cost(buffer);
   return buffer;
 }
@@ -174,7 +173,13 @@ std::string Buffer::text() const {
   return (name.empty() ? "" : "`" + name + "`, ") + homes[static_cast<int>(home)] + " of " + size;
 }
 
+void Buffer::explain_origin(Draft& draft, Address address) const {
+  explain_origin(draft);
+  draft.subject.element = element_at(address);
+}
+
 void Buffer::explain_origin(Draft& draft) const {
+  draft.subject.array = number;
   draft.note(made,
              name.empty() ? "the buffer was allocated here" : "`" + name + "` is declared here");
   if (freed) draft.note(released, "it was freed here");
@@ -214,7 +219,7 @@ void free_buffer(Buffer& buffer) {
   buffer.drop_shadow();
   buffer.transfers = buffer.unordered_transfers = {};
   buffer.launches.clear();
-  buffers.live.erase(buffers.numbers.extract(&buffer).mapped());
+  buffers.live.erase(buffer.number);
   if (buffers.outside.erase(buffer.range.start) == 0)
     reserve(buffer.range.bytes, buffer.range.start);
 }
@@ -225,6 +230,7 @@ void set_element(Buffer& buffer, sim::Element element) {
   const size_t start = signature.find("T = ") + 4;
   buffer.type = signature.substr(start, signature.find_last_of(']') - start);
   buffer.element_bytes = element.bytes;
+  buffer.element_alignment = element.alignment;
 }
 
 Buffer* buffer_outside_arena(Address address) {
@@ -234,6 +240,8 @@ Buffer* buffer_outside_arena(Address address) {
   Buffer* buffer = std::prev(after)->second;
   return buffer->range.contains(address) ? buffer : nullptr;
 }
+
+const std::deque<Buffer>& all_buffers() { return the<Buffers>().all; }
 
 std::vector<Buffer*> live_buffers() {
   std::vector<Buffer*> live;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -77,8 +78,9 @@ struct Buffer {
   // "element 12", or "byte 50" if the type is not known.
   std::string element_text(Address address) const;
   long long element_at(Address address) const;
-  // Adds a note for the allocation or declaration.
+  // Makes this the draft's subject, and adds a note for the allocation or declaration.
   void explain_origin(Draft& draft) const;
+  void explain_origin(Draft& draft, Address address) const;
 
   // Makes the shadow if there is none, with cells no wider than 1 << shift.
   void need_shadow(unsigned shift);
@@ -94,9 +96,12 @@ struct Buffer {
   std::uint64_t launch = 0;  // The last that touched it.
   Tick block = 0;            // For shared memory, the block whose values it holds.
 
+  report::ArrayId number = 0;  // Its place in all_buffers().
+  bool is_constant = false;
   std::string name;
   std::string type;
   std::size_t element_bytes = 0;
+  std::size_t element_alignment = 0;
   Spot made, released;
   bool address_taken = false;    // A variable whose device address the host has asked for.
   bool size_was_blamed = false;  // A finding has already said that it is too small.
@@ -110,6 +115,7 @@ struct Buffer {
   std::map<std::size_t, Operation> launches;  // The last to touch it, for each stream.
 
   Operation writer;  // The last launch that wrote it.
+  std::uint64_t writer_launch = 0;
   std::uint64_t writer_threads = 0;
   Draft* duplicates = nullptr;
 };
@@ -135,6 +141,7 @@ inline Buffer* buffer_near(Address address) {
 }
 
 // In the order of allocation.
+const std::deque<Buffer>& all_buffers();
 std::vector<Buffer*> live_buffers();
 
 // After a mistake that loses data, later findings about unset memory would only repeat it.

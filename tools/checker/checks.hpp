@@ -131,17 +131,6 @@ void freed(const void* block_start);
 std::size_t room_at(const void* pointer);
 }  // namespace host_heap
 
-// ---- counters.cpp: the requests, sectors and bank conflicts of each launch, if a report wants
-// them.
-namespace counters {
-inline bool enabled = false;
-void begin_launch(const sim::Launch& started);
-void count(const Buffer& buffer, const Access& access, Record record);
-// At a barrier, and at the end of a block, the lanes of each warp are level again.
-void settle();
-std::vector<report::Launch> launches();
-}  // namespace counters
-
 // ---- progress.cpp: a line on the terminal during a long launch.
 namespace progress {
 void begin_launch(std::uint64_t blocks);

@@ -44,7 +44,8 @@ report::Finding finish(const Draft& draft) {
                           draft.message,
                           {},
                           draft.help,
-                          draft.count};
+                          draft.count,
+                          draft.subject};
   finding.source = text_of_line(finding.location);
   // Several accesses on one line need only one note, and none if it is the finding's own line.
   std::set<std::tuple<std::string, int, std::string>> seen;

@@ -53,6 +53,7 @@ struct Draft {
   std::string message;
   std::string help;
   std::vector<std::pair<Spot, std::string>> notes;
+  report::Subject subject;
   std::uint64_t count = 1;
   bool withdrawn = false;  // A later finding explains it, or it turned out harmless.
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "checker/checks.hpp"
+#include "checker/record/record.hpp"
 #include "checker/session.hpp"
 
 namespace gpulearn::checker {
@@ -18,6 +19,7 @@ Home home_of(sim::Space space) {
     case sim::Space::managed:
       return Home::managed;
     case sim::Space::symbol:
+    case sim::Space::constant:
       return Home::variable;
     default:
       return Home::device;
@@ -30,6 +32,13 @@ void describe(Buffer& buffer, const sim::Existing& memory) {
   set_element(buffer, memory.element);
 }
 
+// Variables and shared arrays, which have names, are never freed.
+void release_buffer(Buffer& buffer, cudaStream_t stream) {
+  if (!buffer.name.empty()) return;
+  free_buffer(buffer);
+  if (record::enabled) record::freed(buffer, stream);
+}
+
 class Checker final : public sim::Observer {
  public:
   char* allocate(std::size_t bytes, sim::Space space) override {
@@ -37,6 +46,7 @@ class Checker final : public sim::Observer {
     Buffer& buffer = new_buffer(bytes, home_of(space));
     buffer.made = Spot::here();
     unset::allocated(buffer);
+    if (record::enabled) record::allocated(buffer);
     return reinterpret_cast<char*>(buffer.range.start);
   }
 
@@ -47,6 +57,7 @@ class Checker final : public sim::Observer {
         adopt_buffer({address_of(memory.address), memory.bytes}, home_of(memory.space));
     describe(buffer, memory);
     buffer.all_set = true;
+    buffer.is_constant = memory.space == sim::Space::constant;
   }
 
   void symbol_address_taken(const void* address) override {
@@ -57,7 +68,7 @@ class Checker final : public sim::Observer {
     const sim::Unobserved unobserved;
     if (queue.waits) streams::host_waits();
     Buffer* buffer = buffer_near(address_of(address));
-    if (buffer != nullptr && buffer->name.empty()) free_buffer(*buffer);
+    if (buffer != nullptr) release_buffer(*buffer, queue.stream);
   }
 
   std::size_t host_room(const void* address) override { return host_heap::room_at(address); }
@@ -67,6 +78,10 @@ class Checker final : public sim::Observer {
     const Operation operation = streams::enqueue(queue.stream, from != nullptr ? "copy" : "memset");
     Buffer* target = usable_buffer(to.address);
     Buffer* source = from != nullptr ? usable_buffer(from->address) : nullptr;
+    if (record::enabled) {
+      record::transferred(operation, queue.stream, target, source,
+                          box.width * box.rows * box.layers, from != nullptr);
+    }
     for (std::size_t layer = 0; layer < box.layers; ++layer) {
       for (std::size_t row = 0; row < box.rows; ++row) {
         const auto start = [&](sim::Place place) {
@@ -90,9 +105,7 @@ class Checker final : public sim::Observer {
   void reset() override {
     const sim::Unobserved unobserved;
     streams::host_waits();
-    for (Buffer* buffer : live_buffers()) {
-      if (buffer->name.empty()) free_buffer(*buffer);
-    }
+    for (Buffer* buffer : live_buffers()) release_buffer(*buffer, nullptr);
   }
 
   void output_never_waited_for() override {
@@ -104,6 +117,7 @@ class Checker final : public sim::Observer {
   void stream_created(cudaStream_t stream, unsigned flags) override {
     const sim::Unobserved unobserved;
     streams::created(stream, flags);
+    if (record::enabled) record::stream_created(stream);
   }
   void stream_destroyed(cudaStream_t stream) override {
     const sim::Unobserved unobserved;
@@ -154,7 +168,7 @@ class Checker final : public sim::Observer {
     unseen_ = !started.observed;
     streams::begin_launch(config.stream);
     bounds::begin_launch();
-    if (counters::enabled) counters::begin_launch(started);
+    if (record::enabled) record::begin_launch(started);
     progress::begin_launch(blocks);
   }
 
@@ -176,12 +190,13 @@ class Checker final : public sim::Observer {
     resume_block();
     block->began = block->barrier = block->resumed;
     begin_accesses_in_block();
+    if (record::enabled) record::begin_block();
     progress::begin_block(block->number);
   }
 
   void resume_block() override {
     const sim::Unobserved unobserved;
-    settle();
+    races::end_block();
     block->resumed = advance_clock();
     launch->turns.emplace_back(block->resumed, block->number);
   }
@@ -194,12 +209,8 @@ class Checker final : public sim::Observer {
 
   void* place_shared(const sim::Existing& variable) override {
     const sim::Unobserved unobserved;
-    static thread_local Buffer* dynamic =
-        nullptr;  // Every extern __shared__ array is the same one.
-    if (variable.address == nullptr && dynamic == nullptr)
-      dynamic = &new_buffer(sim::opt_in_shared_limit, Home::dynamic_shared);
-    Buffer& buffer =
-        variable.address == nullptr ? *dynamic : new_buffer(variable.bytes, Home::shared);
+    if (variable.address == nullptr) return place_dynamic_shared(variable);
+    Buffer& buffer = new_buffer(variable.bytes, Home::shared);
     describe(buffer, variable);
     return reinterpret_cast<void*>(buffer.range.start);
   }
@@ -209,11 +220,19 @@ class Checker final : public sim::Observer {
     return bounds::allocate_in_kernel(bytes);
   }
 
+  unsigned enter_loop() override {
+    const sim::Unobserved unobserved;
+    return record::enter_loop();
+  }
+  void next_pass(unsigned depth) override { record::next_pass(depth); }
+  void leave_loop(unsigned depth) override { record::leave_loop(depth); }
+
   void barrier_reached(sim::Site site) override { convergence::barrier_reached(site); }
 
   void barrier_released(int arrived) override {
     const sim::Unobserved unobserved;
     settle();
+    ++record::phase;
     convergence::barrier_released(arrived);
     ordering::barrier_released();
   }
@@ -248,9 +267,18 @@ class Checker final : public sim::Observer {
   }
 
  private:
+  // Every extern __shared__ array is the same one. A launch's first declaration names it.
+  void* place_dynamic_shared(const sim::Existing& variable) const {
+    static thread_local Buffer* buffer = nullptr;
+    static thread_local std::uint64_t named_in_launch = UINT64_MAX;
+    if (buffer == nullptr) buffer = &new_buffer(sim::opt_in_shared_limit, Home::dynamic_shared);
+    if (std::exchange(named_in_launch, launches_) != launches_) describe(*buffer, variable);
+    return reinterpret_cast<void*>(buffer->range.start);
+  }
+
   static void settle() {
     races::end_block();
-    if (counters::enabled) counters::settle();
+    if (record::enabled) record::close_requests();
   }
 
   // The engine has checked the range of every buffer that CUDA knows by this address.
@@ -280,9 +308,11 @@ void conclude_launch(bool completed) {
   duplicates::end_launch();
   ordering::end_launch();
   for (Draft& draft : launch->drafts) {
+    draft.subject.launch = launch->number;
     if (!draft.withdrawn) add_finding(std::move(draft));
   }
   launch->drafts.clear();
+  if (record::enabled) record::end_launch(completed);
 }
 
 void observe_simulator() { sim::observer = &the<Checker>(); }

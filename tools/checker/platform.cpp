@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -107,6 +108,8 @@ bool is_program_constant(Address address) {
   return std::any_of(ranges->begin(), ranges->end(),
                      [&](Range range) { return range.contains(address); });
 }
+
+std::string program_name() { return program_invocation_short_name; }
 
 std::size_t memory_limit() {
   std::size_t limit = detail::sim::total_memory();

@@ -27,6 +27,7 @@ struct Range {
 Range thread_local_range();
 // Whether an address holds constants of the program, such as a string literal.
 bool is_program_constant(Address address);
+std::string program_name();
 // How much memory this process may use.
 std::size_t memory_limit();
 

@@ -81,7 +81,7 @@ void report_race(Buffer& buffer, const Access& access, Record later, std::uint64
                 "");
     draft.count = 0;
     draft.note(origin(earlier.origin()).spot, other + " " + did + " it here");
-    buffer.explain_origin(draft);
+    buffer.explain_origin(draft, access.address);
     note_launch(draft);
     race = Race{&launch_finding(std::move(draft)), {earlier.origin(), later.origin()}};
   }

@@ -14,6 +14,8 @@
 #include <fstream>
 
 #include "checker/checks.hpp"
+#include "checker/record/record.hpp"
+#include "report/render.hpp"
 
 namespace gpulearn::checker {
 namespace {
@@ -31,19 +33,40 @@ struct Session {
   _exit(2);
 }
 
+void read_explain_setting(const std::string& value) {
+  if (!value.empty() && value != "0" && value != "1")
+    refuse_setting("GPULEARN_EXPLAIN is `" + value + "`, and must be 1 or 0");
+  record::explains = value == "1";
+}
+
+void read_report_setting(const std::filesystem::path& path) {
+  if (path.empty()) return;
+  const std::string setting = "GPULEARN_REPORT is `" + path.string() + "`, ";
+  if (path.extension() != ".json" && path.extension() != ".html")
+    refuse_setting(setting + "which does not end in .json or .html");
+  if (!std::ofstream(path, std::ios::app))
+    refuse_setting(setting + "which cannot be written: " + std::strerror(errno));
+  the<Session>().report_path = std::filesystem::absolute(path);
+}
+
 void read_settings() {
   if (const char* list = std::getenv("GPULEARN_IGNORE")) {
     if (const std::string problem = mute_kinds(list); !problem.empty()) refuse_setting(problem);
   }
-  const char* path = std::getenv("GPULEARN_REPORT");
-  if (path == nullptr || *path == '\0') return;
-  const std::string setting = std::string("GPULEARN_REPORT is `") + path + "`, ";
-  if (std::filesystem::path(path).extension() != ".json")
-    refuse_setting(setting + "which does not end in .json");
-  if (!std::ofstream(path, std::ios::app))
-    refuse_setting(setting + "which cannot be written: " + std::strerror(errno));
-  the<Session>().report_path = std::filesystem::absolute(path);
-  counters::enabled = true;
+  if (const char* value = std::getenv("GPULEARN_EXPLAIN")) read_explain_setting(value);
+  if (const char* path = std::getenv("GPULEARN_REPORT")) read_report_setting(path);
+  record::enabled = sim::observing_loops = record::explains || !the<Session>().report_path.empty();
+}
+
+bool write_report(const std::filesystem::path& path) {
+  record::finish();
+  report::Report& report = record::the_report();
+  report.program = program_name();
+  const std::string text = path.extension() == ".html" ? render_html(report) : render_json(report);
+  if ((std::ofstream(path, std::ios::binary) << text).flush()) return true;
+  std::fprintf(stderr, "gpulearn: error: cannot write `%s`: %s\n", path.c_str(),
+               std::strerror(errno));
+  return false;
 }
 
 void on_program_exit(int status) {
@@ -106,18 +129,13 @@ int finish_run(int status, bool ended_normally) {
       !any_error_found() && session.process == getpid())
     calls::report_leaks();
 
-  const report::Report report{
-      final_findings(), counters::enabled ? counters::launches() : std::vector<report::Launch>{}};
+  record::the_report().findings = final_findings();
   std::fflush(stdout);
-  const std::string text = report::render_text(report);
+  const std::string text = render_text(record::the_report());
   std::fwrite(text.data(), 1, text.size(), stderr);
-  if (!session.report_path.empty() && session.process == getpid() &&
-      !(std::ofstream(session.report_path, std::ios::binary) << report::render_json(report))
-           .flush()) {
-    std::fprintf(stderr, "gpulearn: error: cannot write `%s`: %s\n", session.report_path.c_str(),
-                 std::strerror(errno));
-    if (status == 0 && !any_error_found()) return 2;
-  }
+  const bool wants_report = !session.report_path.empty() && session.process == getpid();
+  if (wants_report && !write_report(session.report_path) && status == 0 && !any_error_found())
+    return 2;
   return status == 0 && any_error_found() ? status_for_errors : status;
 }
 

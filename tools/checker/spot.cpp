@@ -59,17 +59,22 @@ bool Spot::operator<(const Spot& other) const {
          std::tuple(address_of(other.site.file), other.site.line, other.calls);
 }
 
-void prepare_to_locate(const std::vector<const Spot*>& spots) {
+void prepare_to_locate(const std::vector<const Spot*>& spots,
+                       const std::vector<Address>& functions) {
   auto& known = the<KnownCode>();
   std::set<Address> wanted;
-  for (const Spot* spot : spots) {
-    for (const Address call : spot->calls) {
-      if (call != 0 && known.count(call) == 0) wanted.insert(call);
+  const auto want = [&](const auto& addresses) {
+    for (const Address address : addresses) {
+      if (address != 0 && known.count(address) == 0) wanted.insert(address);
     }
-  }
+  };
+  want(functions);
+  for (const Spot* spot : spots) want(spot->calls);
   if (!wanted.empty()) known.merge(look_up({wanted.begin(), wanted.end()}));
   for (const Address call : wanted) known.try_emplace(call);
 }
+
+const std::string& function_at(Address address) { return the<KnownCode>()[address].function; }
 
 report::Location locate(const Spot& spot) {
   prepare_to_locate({&spot});
@@ -88,17 +93,33 @@ report::Location locate(const Spot& spot) {
   return {"(no line information: is addr2line installed, and the program not stripped?)", 0};
 }
 
-std::string text_of_line(const report::Location& location) {
-  const std::filesystem::path path = the<KnownCode>().folder / location.file;
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return "";
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (int line = 0; line < location.line; ++line) {
-    if (!std::getline(file, text)) return "";
+bool passes_through(const Spot& spot, const char* part) {
+  for (const Address call : spot.calls) {
+    for (const report::Location& location : the<KnownCode>()[call].locations) {
+      if (location.file.find(part) != std::string::npos) return true;
+    }
   }
-  if (!text.empty() && text.back() == '\r') text.pop_back();
-  return text.substr(0, 200);
+  return false;
+}
+
+std::vector<std::string> lines_of_file(const std::string& name) {
+  const std::filesystem::path path = the<KnownCode>().folder / name;
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) {
+    if (lines.empty() && line.rfind("\xEF\xBB\xBF", 0) == 0) line.erase(0, 3);
+    if (!line.empty() && line.back() == '\r') line.pop_back();
+    lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+std::string text_of_line(const report::Location& location) {
+  const std::vector<std::string> lines = lines_of_file(location.file);
+  const bool exists = location.line > 0 && static_cast<std::size_t>(location.line) <= lines.size();
+  return exists ? lines[location.line - 1].substr(0, 200) : "";
 }
 
 }  // namespace gpulearn::checker

@@ -35,10 +35,16 @@ struct Spot {
   std::array<Address, 20> calls{};
 };
 
-// Makes locate() quick for all of these, by looking them up together.
-void prepare_to_locate(const std::vector<const Spot*>& spots);
+// Makes locate() quick for all of these, and function_at() too, by looking them up together.
+void prepare_to_locate(const std::vector<const Spot*>& spots,
+                       const std::vector<Address>& functions = {});
+const std::string& function_at(Address address);
 // The innermost line that is the user's own, and not gpulearn's or the standard library's.
 report::Location locate(const Spot& spot);
+// Whether one of the calls is in a file whose path contains `part`.
+bool passes_through(const Spot& spot, const char* part);
+// Nothing, if the file cannot be read.
+std::vector<std::string> lines_of_file(const std::string& name);
 std::string text_of_line(const report::Location& location);
 
 }  // namespace gpulearn::checker

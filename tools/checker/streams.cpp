@@ -128,7 +128,7 @@ Draft clash_draft(const std::string& who, const Buffer& buffer, const Clash& fou
               cure);
   draft.note(found.operation->spot, std::string("that ") + found.operation->what +
                                         " was queued here, and nothing has waited for it");
-  buffer.explain_origin(draft);
+  buffer.explain_origin(draft, found.address);
   return draft;
 }
 

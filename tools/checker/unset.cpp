@@ -101,6 +101,8 @@ Draft& report_gaps(Buffer& buffer, const Gaps& gaps, const char* use) {
                 : "check the index and the guard: x and y must each use their own blockIdx, and "
                   "every element needs a thread");
   buffer.explain_origin(draft);
+  draft.subject.element = first;
+  if (buffer.writer_launch != 0) draft.subject.launch = buffer.writer_launch;
   if (buffer.writer.number != 0)
     draft.note(buffer.writer.spot,
                "it was last written by this launch of " + counted(threads, "thread"));
@@ -178,7 +180,7 @@ void read_by_kernel(Buffer& buffer, const Access& access) {
                   buffer.element_text(access.address) + " of " + buffer.text() +
                   ", which nothing has set",
               cure_for_read(buffer, access));
-  buffer.explain_origin(draft);
+  buffer.explain_origin(draft, access.address);
   if (buffer.copied_bytes != 0)
     draft.note(buffer.copied, format("this filled %zu of its bytes", buffer.copied_bytes));
   note_launch(draft);

@@ -1,103 +1,86 @@
-// Renders the report as JSON. It is linked into students' programs, so it uses no library.
-#include <gpulearn/detail/format.hpp>
-
-#include <string_view>
-
-#include "report/model.hpp"
+// Renders the report as JSON. docs/reports.md describes the format, which users depend on.
+#include "report/json_text.hpp"
+#include "report/render.hpp"
 
 namespace gpulearn::report {
 namespace {
 
-// The length of the valid UTF-8 character that starts `text`, or 0.
-size_t character_length(std::string_view text) {
-  const auto byte = [&](size_t i) {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
+Json record_of(std::initializer_list<Member> members) { return json_object(members, " "); }
+
+Json note_json(const Note& note) {
+  return record_of(
+      {{"file", note.location.file}, {"line", note.location.line}, {"message", note.message}});
+}
+
+Json finding_json(const Finding& finding) {
+  return record_of({{"kind", finding.kind},
+                    {"severity", finding.is_error ? "error" : "warning"},
+                    {"file", finding.location.file},
+                    {"line", finding.location.line},
+                    {"message", finding.message},
+                    {"source", finding.source},
+                    {"help", finding.help},
+                    {"count", finding.count},
+                    {"notes", json_list(finding.notes, note_json, "\n    ")}});
+}
+
+Json coverage_json(const Use& use, const Coverage& coverage) {
+  return record_of({{"once", coverage.once},
+                    {"repeated", coverage.repeated},
+                    {"never", use.elements - coverage.once - coverage.repeated}});
+}
+
+Json launch_json(const Report& report, const Profile& profile) {
+  const auto buffer_json = [&](const Use& use) {
+    return record_of({{"name", use.name},
+                      {"shared", report.arrays[use.array].memory == Memory::shared},
+                      {"elements", use.elements},
+                      {"read", coverage_json(use, use.reads)},
+                      {"written", coverage_json(use, use.writes)}});
   };
-  const unsigned first = byte(0);
-  if (first < 0x80) return 1;
-  if (first < 0xC2 || first > 0xF4) return 0;
-  const unsigned least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
-  const unsigned most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < least || byte(1) > most) return 0;
-  const size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-  for (size_t i = 2; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
-std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  while (!text.empty()) {
-    const size_t length = character_length(text);
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (length == 0) {
-      json += "\\ufffd";
-    } else if (first < ' ') {
-      json += detail::format("\\u%04x", first);
-    } else {
-      if (first == '"' || first == '\\') json += '\\';
-      json += text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  return json + '"';
-}
-
-std::string member(const char* name, const std::string& text) {
-  return json_string(name) + ": " + json_string(text);
-}
-std::string member(const char* name, std::uint64_t number) {
-  return json_string(name) + ": " + std::to_string(number);
-}
-std::string member(const char* name, const std::array<unsigned, 3>& size) {
-  return json_string(name) + detail::format(": [%u, %u, %u]", size[0], size[1], size[2]);
-}
-
-template <class Item, class Render>
-std::string member(const char* name, const std::vector<Item>& items, const char* indent,
-                   Render render) {
-  std::string json = json_string(name) + ": [";
-  for (const Item& item : items)
-    json += std::string(&item == items.data() ? "\n" : ",\n") + indent + render(item);
-  return json + "]";
-}
-
-std::string object(std::initializer_list<std::string> members) {
-  std::string json;
-  for (const std::string& text : members) json += (json.empty() ? "{" : ", ") + text;
-  return json + "}";
-}
-
-std::string note_json(const Note& note) {
-  return object({member("file", note.location.file), member("line", note.location.line),
-                 member("message", note.message)});
-}
-
-std::string finding_json(const Finding& finding) {
-  return object({member("kind", finding.kind),
-                 member("severity", finding.is_error ? "error" : "warning"),
-                 member("file", finding.location.file), member("line", finding.location.line),
-                 member("message", finding.message), member("source", finding.source),
-                 member("help", finding.help), member("count", finding.count),
-                 member("notes", finding.notes, "    ", note_json)});
-}
-
-std::string launch_json(const Launch& launch) {
-  return object({member("kernel", launch.kernel), member("grid", launch.grid),
-                 member("block", launch.block), member("load_requests", launch.loads.requests),
-                 member("load_sectors", launch.loads.sectors),
-                 member("store_requests", launch.stores.requests),
-                 member("store_sectors", launch.stores.sectors),
-                 member("shared_load_conflicts", launch.loads.shared_conflicts),
-                 member("shared_store_conflicts", launch.stores.shared_conflicts)});
+  const auto line_json = [&](const LineCost& line) {
+    constexpr const char* accesses[] = {"load", "store", "atomic"};
+    return record_of({{"file", report.places[line.place].file},
+                      {"line", report.places[line.place].line},
+                      {"buffer", name_in(report, profile, line.array)},
+                      {"shared", line.shared},
+                      {"access", accesses[static_cast<int>(line.op)]},
+                      {"requests", line.cost.requests},
+                      {"active_lanes", line.cost.lanes},
+                      {"sectors", line.cost.sectors},
+                      {"ideal_sectors", line.cost.ideal_sectors},
+                      {"conflicts", line.cost.conflicts},
+                      {"advice", advice_for(report, profile, line)}});
+  };
+  const Cost loads = profile.total(Op::read, false);
+  const Cost stores = profile.total(Op::write, false);
+  return record_of({{"kernel", profile.kernel},
+                    {"grid", profile.grid},
+                    {"block", profile.block},
+                    {"load_requests", loads.requests},
+                    {"load_sectors", loads.sectors},
+                    {"store_requests", stores.requests},
+                    {"store_sectors", stores.sectors},
+                    {"shared_load_conflicts", profile.total(Op::read, true).conflicts},
+                    {"shared_store_conflicts", profile.total(Op::write, true).conflicts},
+                    {"exact", profile.caveat.empty()},
+                    {"spare_threads", profile.spare_threads},
+                    {"buffers", json_list(profile.uses, buffer_json, "\n    ")},
+                    {"lines", json_list(profile.lines, line_json, "\n    ")}});
 }
 
 }  // namespace
 
 std::string render_json(const Report& report) {
-  return "{\"version\": 1,\n " + member("findings", report.findings, "  ", finding_json) + ",\n " +
-         member("launches", report.launches, "  ", launch_json) + "}\n";
+  std::vector<Json> profiles;
+  profiles.reserve(report.profiles.size());
+  for (const Profile& profile : report.profiles) profiles.push_back(launch_json(report, profile));
+  const auto step_json = [&](const Step& step) {
+    return step.kind == Step::Kind::launch ? profiles[step.profile] : Json();
+  };
+  return "{\"version\": 1,\n \"findings\": " +
+         json_list(report.findings, finding_json, "\n  ").text +
+         ",\n \"launches\": " + json_list(report.steps, step_json, "\n  ").text + "}\n";
 }
 
 }  // namespace gpulearn::report

@@ -1,12 +1,20 @@
 // What a checked run found. It is plain data: the checker fills it, and each format renders it.
+// Blocks and threads are numbered along x first, then y, then z.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace gpulearn::report {
+
+using Count = std::uint64_t;
+using PlaceId = std::uint32_t;  // An index into Report::places.
+using ArrayId = std::int32_t;   // An index into Report::arrays.
+inline constexpr ArrayId host_memory = -1;
 
 struct Location {
   std::string file;
@@ -18,6 +26,13 @@ struct Note {
   std::string message;
 };
 
+// What a finding is about, as far as that applies.
+struct Subject {
+  std::optional<Count> launch;  // Counted from 1.
+  std::optional<ArrayId> array;
+  std::optional<long long> element;
+};
+
 struct Finding {
   std::string kind;
   bool is_error = true;
@@ -26,32 +41,162 @@ struct Finding {
   std::string message;
   std::vector<Note> notes;
   std::string help;
-  std::uint64_t count = 1;  // How many times it happened there.
+  Count count = 1;  // How many times it happened there.
+  Subject subject;
 };
+
+enum class Memory { device, managed, pinned, constant, shared };
+
+struct Array {
+  std::string name;
+  Memory memory = Memory::device;
+  Count bytes = 0;
+  std::string type;  // Of an element, if that is known.
+  PlaceId place = 0;
+  bool is_bookkeeping = false;  // A ThreadMap's own record.
+};
+
+enum class Op : std::uint8_t { read, write, atomic };
 
 // Counted as the source is written. A request is one access by one warp; a sector is 32 bytes.
-struct Counters {
-  std::uint64_t requests = 0;
-  std::uint64_t sectors = 0;
-  std::uint64_t shared_conflicts = 0;
+struct Cost {
+  Count requests = 0;
+  Count lanes = 0;  // Summed over the requests.
+  Count sectors = 0;
+  Count ideal_sectors = 0;     // If the same bytes lay side by side.
+  Count conflicts = 0;         // Extra passes over the banks of shared memory.
+  Count gappy_requests = 0;    // With idle lanes between the active ones.
+  Count single_addresses = 0;  // Requests of several lanes that all name one address.
+
+  Cost& operator+=(const Cost& other) {
+    requests += other.requests;
+    lanes += other.lanes;
+    sectors += other.sectors;
+    ideal_sectors += other.ideal_sectors;
+    conflicts += other.conflicts;
+    gappy_requests += other.gappy_requests;
+    single_addresses += other.single_addresses;
+    return *this;
+  }
 };
 
-struct Launch {
+// How the lanes of one request lay in memory.
+struct Pattern {
+  Count waste = 0;       // Its conflicts, and its sectors beyond the ideal.
+  long long stride = 0;  // The bytes between most neighbouring lanes, or 0 if they do not agree.
+  Count bytes = 0;       // That each lane moves.
+  Count element_bytes = 0;
+};
+
+// One source line's accesses of one kind to one array.
+struct LineCost {
+  PlaceId place = 0;
+  ArrayId array = 0;
+  Op op = Op::read;
+  bool shared = false;
+  Cost cost;
+  Pattern worst;
+};
+
+struct ElementRange {
+  Count first, last;
+};
+
+// A stretch of an array's elements.
+struct Bin {
+  Count touched = 0;
+  Count repeated = 0;
+  Count most = 0;   // Touches of one element. In a bin of several it stops at 255.
+  Count block = 0;  // That touched it first.
+  unsigned thread = 0;
+};
+
+// An array's reads, or its writes. The counts are exact; the rest is a picture, and may be absent.
+struct Coverage {
+  static constexpr std::size_t max_single_elements = 3072;  // A larger array gets wider bins.
+  static constexpr std::size_t max_bins = 1024;
+  static constexpr std::size_t max_ranges = 6;
+
+  Count once = 0;
+  Count repeated = 0;
+  std::vector<ElementRange> never_ranges, repeated_ranges;  // The first few.
+  Count bin_size = 1;
+  std::vector<Bin> bins;
+};
+
+// One array in one launch. For a shared array, that is in the first block to use it.
+struct Use {
+  ArrayId array = 0;
+  std::string name;  // As the kernel calls it.
+  Count elements = 0;
+  Count element_bytes = 0;
+  Count width = 0;  // The guessed length of a row, or 0 if it looks flat.
+  Coverage reads, writes;
+};
+
+// Thread `thread + i`, for i below `threads`, touches `width` elements from `element + i * stride`.
+struct Sweep {
+  Count block;
+  unsigned thread, threads;
+  ArrayId array;
+  Op op;
+  PlaceId place;
+  unsigned phase;  // How many barriers the block has passed.
+  int pass;        // Of the outermost loop, or -1 outside any.
+  long long element, stride;
+  unsigned width;
+};
+
+// The accesses of a launch's first blocks and its last.
+struct Trace {
+  std::vector<Count> blocks;
+  bool cut = false;  // Their later accesses are missing.
+  std::vector<Sweep> sweeps;
+};
+
+// What a launch did. Launches that make the very same accesses share one.
+struct Profile {
   std::string kernel;
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
-  Counters loads;
-  Counters stores;
+  Count first_launch = 0;
+  Count spare_threads = 0;  // Those that touched no element of global memory.
+  std::string caveat;       // Why the counts are not those of the whole launch, if they are not.
+  std::vector<LineCost> lines;
+  std::vector<Use> uses;
+  Trace trace;
+
+  Count block_count() const { return Count{grid[0]} * grid[1] * grid[2]; }
+  Count block_size() const { return Count{block[0]} * block[1] * block[2]; }
+  Cost total(Op op, bool shared) const {
+    Cost sum;
+    for (const LineCost& line : lines) {
+      if (line.op == op && line.shared == shared) sum += line.cost;
+    }
+    return sum;
+  }
+};
+
+struct Step {
+  enum class Kind { allocate, free, fill, copy, launch };
+  Kind kind;
+  PlaceId place;
+  unsigned stream = 0;          // 0 is the default stream.
+  ArrayId array = host_memory;  // A copy's target.
+  ArrayId source = host_memory;
+  Count bytes = 0;
+  std::size_t profile = 0;
 };
 
 struct Report {
+  std::string program;
   std::vector<Finding> findings;
-  std::vector<Launch> launches;
+  // The rest is filled only if a report or an explanation is wanted.
+  std::vector<Location> places;
+  std::map<std::string, std::vector<std::string>> sources;  // The lines of each file.
+  std::vector<Array> arrays;
+  std::vector<Step> steps;
+  std::vector<Profile> profiles;
 };
-
-// For standard error. It is empty if there are no findings.
-std::string render_text(const Report& report);
-// Version 1. Bytes that are not UTF-8 become U+FFFD.
-std::string render_json(const Report& report);
 
 }  // namespace gpulearn::report

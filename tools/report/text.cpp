@@ -1,24 +1,9 @@
 // Renders findings the way a compiler prints its errors.
 #include <gpulearn/detail/format.hpp>
 
-#include "report/model.hpp"
+#include "report/render.hpp"
 
 namespace gpulearn::report {
-namespace {
-
-std::string place_text(const Location& location) {
-  return location.line > 0 ? location.file + ":" + std::to_string(location.line) : location.file;
-}
-
-// A source line must not steer the terminal.
-std::string printable(std::string text) {
-  for (char& c : text) {
-    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f') c = '?';
-  }
-  return text;
-}
-
-}  // namespace
 
 std::string render_text(const Report& report) {
   std::string text;

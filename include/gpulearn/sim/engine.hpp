@@ -38,11 +38,12 @@ constexpr bool observed = false;
 struct Element {
   std::size_t bytes = 0;
   const char* signature = nullptr;
+  std::size_t alignment = 0;
 };
 
 template <class T>
 Element describe_type() {
-  return {sizeof(T), __PRETTY_FUNCTION__};
+  return {sizeof(T), __PRETTY_FUNCTION__, alignof(T)};
 }
 
 template <class T, class = void>
@@ -77,7 +78,8 @@ GPULEARN_SIM_API cudaError_t reset_device();
 
 // ---- Memory (engine/memory.hpp)
 
-enum class Space { pageable, pinned, registered, device, managed, symbol };
+// Only a declaration says `constant`. The engine treats it as any other symbol.
+enum class Space { pageable, pinned, registered, device, managed, symbol, constant };
 
 // `layers` of `rows` of `width` bytes.
 struct Box {
@@ -241,6 +243,11 @@ GPULEARN_SIM_API long long nanoseconds();
 // Fails the launch for a bad index into `data`. The message is printed like a kernel's printf.
 [[noreturn]] GPULEARN_SIM_API void trap_bad_index(const void* data, const char* message, Site site);
 // What observed code calls, so that the observer hears of it.
+GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* file, int line);
+// Gives the loop's depth, or 0 if the observer does not follow loops.
+GPULEARN_SIM_API unsigned observe_loop();
+GPULEARN_SIM_API void observe_pass(unsigned depth);
+GPULEARN_SIM_API void observe_loop_end(unsigned depth);
 GPULEARN_SIM_API void observed_barrier(const char* file, int line);
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name);
 GPULEARN_SIM_API void observe_fence(bool whole_device);
@@ -249,6 +256,8 @@ GPULEARN_SIM_API void* observed_shared(const volatile void* storage, std::size_t
 GPULEARN_SIM_API void observe_vector_types(unsigned sizes);
 GPULEARN_SIM_API void* device_malloc(std::size_t bytes);
 
+inline constexpr const char* called_without_launch =
+    "this kernel was called without a launch: add <<<blocks, threads>>> to the call";
 // Ends the program for something that nvcc would not have compiled.
 [[noreturn]] GPULEARN_SIM_API void reject_program(const char* problem, Site site);
 

@@ -71,10 +71,25 @@ auto chevrons(void (*kernel)(Params...), const char* name, const Config& config)
 }
 
 inline void enter_kernel(Site site = {}) {
-  if (!in_kernel())
-    reject_program("this kernel was called without a launch: add <<<blocks, threads>>> to the call",
-                   site);
+  if (!in_kernel()) reject_program(called_without_launch, site);
 }
+
+// Observed, each loop of device code lies in the scope of one of these.
+class Loop {
+ public:
+  [[gnu::always_inline]] Loop() : depth_(observe_loop()) {}
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  [[gnu::always_inline]] ~Loop() {
+    if (depth_ != 0) observe_loop_end(depth_);
+  }
+  [[gnu::always_inline]] void pass() const {
+    if (depth_ != 0) observe_pass(depth_);
+  }
+
+ private:
+  unsigned depth_;
+};
 
 inline void launch_bounds(long long max_threads, long long /*min_blocks*/ = 0) {
   if (threadIdx.x == 0) check_launch_bounds(max_threads);

@@ -135,6 +135,17 @@ GPULEARN_SIM_API void stop_launch() {
   runner().abandon();
 }
 
+GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* file, int line) {
+  if (!in_kernel()) reject_program(called_without_launch, {file, line});
+  kernel_parameters = parameters;
+}
+
+GPULEARN_SIM_API unsigned observe_loop() {
+  return observing_loops && in_kernel() ? observer->enter_loop() : 0;
+}
+GPULEARN_SIM_API void observe_pass(unsigned depth) { observer->next_pass(depth); }
+GPULEARN_SIM_API void observe_loop_end(unsigned depth) { observer->leave_loop(depth); }
+
 GPULEARN_SIM_API void observed_barrier(const char* file, int line) {
   const Site site{file, line};
   // The scheduler tells of a thread that cannot pass the core on. Of a run of threads that do, the

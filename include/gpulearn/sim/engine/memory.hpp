@@ -190,8 +190,8 @@ GPULEARN_SIM_API bool declare_symbol(const volatile void* address, std::size_t b
   }
   const LockedDevice device;
   auto* start = static_cast<char*>(const_cast<void*>(address));
-  const bool is_new =
-      device->symbols.try_emplace(number_of(address), Region{start, bytes, space, false}).second;
+  const Region region{start, bytes, space == Space::constant ? Space::symbol : space, false};
+  const bool is_new = device->symbols.try_emplace(number_of(address), region).second;
   if (is_new && observer != nullptr) observer->adopt({start, bytes, space, name, element, site});
   return true;
 }

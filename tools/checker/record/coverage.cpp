@@ -1,0 +1,252 @@
+// Counts exactly how often a launch reads and writes each element. A struct's fields are counted
+// apart, so that writing each of them once is no repeat.
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "checker/record/record.hpp"
+#include "checker/session.hpp"
+
+namespace gpulearn::checker::record::coverage {
+namespace {
+
+using report::Coverage;
+
+// The reads of one buffer, or its writes.
+class Touches {
+ public:
+  void begin_launch(const Buffer& buffer) {
+    if (bytes_ == buffer.range.bytes && element_bytes_ == element_size(buffer)) return;
+    *this = {};
+    bytes_ = buffer.range.bytes;
+    element_bytes_ = element_size(buffer);
+    if (elements() <= Coverage::max_single_elements) return;
+    while (elements() > Coverage::max_bins << bin_shift_) ++bin_shift_;
+  }
+
+  // One that the buffer's end cuts short counts too.
+  Count elements() const { return (bytes_ + element_bytes_ - 1) / element_bytes_; }
+  Count element_bytes() const { return element_bytes_; }
+
+  void add(Address start, const Request& request) {
+    const unsigned shift = __builtin_ctzll(request.bytes | element_bytes_);
+    if (counts_ == nullptr || shift < shift_) use_cells(shift);
+    const Count first = element_at(request.lowest - start);
+    const Count last = element_at(request.highest + request.bytes - 1 - start);
+    if (first >> bin_shift_ == last >> bin_shift_) {
+      claim(first, last, request.warp * 32 + __builtin_ctz(request.lanes));
+    } else {
+      claim_for_each_lane(start, request);
+    }
+    const unsigned cells = request.bytes >> shift_;
+    const unsigned cell_shift = shift_;
+    std::uint8_t* const counts = counts_.get();
+    for (unsigned i = 0; i < request.count; ++i) {
+      const std::size_t cell = (request.addresses[i] - start) >> cell_shift;
+      for (std::size_t at = cell; at < cell + cells; ++at) {
+        if (counts[at] < 255) {
+          ++counts[at];
+        } else if (bin_shift_ == 0) {
+          ++beyond_255_[at];
+        }
+      }
+    }
+  }
+
+  Coverage summary(bool with_picture) {
+    Coverage result;
+    if (claimed_.empty()) return result;
+    result.bin_size = Count{1} << bin_shift_;
+    if (with_picture) result.bins.resize(claims_.size());
+    std::sort(claimed_.begin(), claimed_.end());
+    Count next = 0;  // The element after the last touched one.
+    for (const std::size_t number : claimed_) {
+      const Claim& claim = claims_[number];
+      report::Bin bin{0, 0, 0, claim.block, claim.thread};
+      for (Count first = claim.first, end = 0; first <= claim.last; first = end) {
+        const Count touches = touches_of(first);
+        end = end_of_run(first, claim.last + 1);
+        if (touches == 0) continue;
+        if (with_picture && next < first) extend(result.never_ranges, next, first - 1);
+        if (with_picture && touches > 1) extend(result.repeated_ranges, first, end - 1);
+        next = end;
+        bin.touched += end - first;
+        bin.repeated += touches > 1 ? end - first : 0;
+        bin.most = std::max(bin.most, touches);
+      }
+      result.once += bin.touched - bin.repeated;
+      result.repeated += bin.repeated;
+      if (with_picture) result.bins[number] = bin;
+    }
+    if (with_picture && next < elements()) extend(result.never_ranges, next, elements() - 1);
+    return result;
+  }
+
+  void clear() {
+    for (const std::size_t number : claimed_) {
+      Claim& claim = claims_[number];
+      const std::size_t from = cell_of(claim.first);
+      const std::size_t to = cell_of(claim.last + 1);
+      std::memset(counts_.get() + from, 0, to - from);
+      if (bin_shift_ == 0) std::fill(beyond_255_.begin() + from, beyond_255_.begin() + to, 0);
+      claim = {};
+    }
+    claimed_.clear();
+  }
+
+ private:
+  // The touched part of a bin, and who came first.
+  struct Claim {
+    Count first = UINT64_MAX;
+    Count last = 0;
+    Count block = 0;
+    unsigned thread = 0;
+  };
+  struct Free {
+    void operator()(std::uint8_t* memory) const { std::free(memory); }
+  };
+
+  Count element_at(std::size_t offset) const {
+    const bool by_shift = (element_bytes_ & (element_bytes_ - 1)) == 0;
+    return by_shift ? offset >> __builtin_ctzll(element_bytes_) : offset / element_bytes_;
+  }
+  std::size_t cell_of(Count element) const { return element * element_bytes_ >> shift_; }
+
+  // Makes the cells 1 << shift bytes wide. Each inherits the count of the wider one that it was in.
+  [[gnu::noinline]] void use_cells(unsigned shift) {
+    const auto old = std::move(counts_);
+    const std::vector<Count> old_beyond = std::move(beyond_255_);
+    const unsigned narrower = std::exchange(shift_, shift) - shift;
+    counts_.reset(static_cast<std::uint8_t*>(std::calloc(cell_of(elements()) + 1, 1)));
+    if (counts_ == nullptr)
+      give_up("there is no memory left for the report\nhelp: run it with smaller sizes");
+    beyond_255_.assign(bin_shift_ == 0 ? cell_of(elements()) : 0, 0);
+    claims_.resize(((elements() - 1) >> bin_shift_) + 1);
+    for (const std::size_t number : claimed_) {
+      const Claim& claim = claims_[number];
+      for (std::size_t cell = cell_of(claim.first); cell < cell_of(claim.last + 1); ++cell) {
+        counts_.get()[cell] = old.get()[cell >> narrower];
+        if (bin_shift_ == 0) beyond_255_[cell] = old_beyond[cell >> narrower];
+      }
+    }
+  }
+
+  void claim(Count first, Count last, unsigned thread) {
+    Claim& claim = claims_[first >> bin_shift_];
+    if (claim.first == UINT64_MAX) {
+      claimed_.push_back(first >> bin_shift_);
+      claim = {first, last, block->number, thread};
+    }
+    claim.first = std::min(claim.first, first);
+    claim.last = std::max(claim.last, last);
+  }
+
+  void claim_for_each_lane(Address start, const Request& request) {
+    unsigned lanes = request.lanes;
+    for (unsigned i = 0; i < request.count; ++i, lanes &= lanes - 1) {
+      const std::size_t offset = request.addresses[i] - start;
+      const Count last = element_at(offset + request.bytes - 1);
+      for (Count element = element_at(offset); element <= last; ++element)
+        claim(element, element, request.warp * 32 + __builtin_ctz(lanes));
+    }
+  }
+
+  Count touches_of(Count element) const {
+    Count most = 0;
+    for (std::size_t cell = cell_of(element); cell < cell_of(element + 1); ++cell)
+      most = std::max(most, counts_.get()[cell] + (bin_shift_ == 0 ? beyond_255_[cell] : 0));
+    return most;
+  }
+
+  // An element after `first`, such that all before it were touched as often as `first`.
+  Count end_of_run(Count first, Count limit) const {
+    const std::uint8_t* cells = counts_.get() + cell_of(first);
+    const std::size_t length = cell_of(limit) - cell_of(first);
+    const std::uint8_t* other =
+        std::find_if(cells, cells + length, [&](std::uint8_t count) { return count != *cells; });
+    return first + std::max<Count>(element_at((other - cells) << shift_), 1);
+  }
+
+  static void extend(std::vector<report::ElementRange>& ranges, Count first, Count last) {
+    if (!ranges.empty() && ranges.back().last + 1 == first) {
+      ranges.back().last = last;
+    } else if (ranges.size() < Coverage::max_ranges) {
+      ranges.push_back({first, last});
+    }
+  }
+
+  std::size_t bytes_ = 0;
+  std::size_t element_bytes_ = 0;
+  unsigned shift_ = 0;
+  unsigned bin_shift_ = 0;
+  std::unique_ptr<std::uint8_t, Free> counts_;  // For each cell. Untouched pages cost nothing.
+  std::vector<Count> beyond_255_;               // Only where a map shows single elements.
+  std::vector<Claim> claims_;                   // For each bin.
+  std::vector<std::size_t> claimed_;
+};
+
+struct Covered {
+  Touches reads, writes;
+  bool in_use = false;
+  Count first_block = 0;
+};
+
+struct Coverages {
+  std::vector<std::unique_ptr<Covered>> by_buffer;
+  std::vector<report::ArrayId> in_use;
+};
+
+[[gnu::noinline]] Covered& start_using(const Buffer& buffer) {
+  auto& all = the<Coverages>();
+  if (all.by_buffer.size() <= static_cast<std::size_t>(buffer.number))
+    all.by_buffer.resize(buffer.number + 1);
+  std::unique_ptr<Covered>& covered = all.by_buffer[buffer.number];
+  if (covered == nullptr) covered = std::make_unique<Covered>();
+  covered->reads.begin_launch(buffer);
+  covered->writes.begin_launch(buffer);
+  covered->in_use = true;
+  covered->first_block = block->number;
+  all.in_use.push_back(buffer.number);
+  return *covered;
+}
+
+}  // namespace
+
+void add(const Buffer& buffer, const Request& request) {
+  const auto& by_buffer = the<Coverages>().by_buffer;
+  Covered* covered = static_cast<std::size_t>(buffer.number) < by_buffer.size()
+                         ? by_buffer[buffer.number].get()
+                         : nullptr;
+  if (covered == nullptr || !covered->in_use) covered = &start_using(buffer);
+  if (buffer.is_shared() && covered->first_block != block->number) return;
+  (request.op == Op::read ? covered->reads : covered->writes).add(buffer.range.start, request);
+}
+
+std::vector<report::Use> take(bool with_pictures) {
+  std::vector<report::Use> uses;
+  for (const report::ArrayId number : the<Coverages>().in_use) {
+    Covered& covered = *the<Coverages>().by_buffer[number];
+    uses.push_back({number, "", covered.reads.elements(), covered.reads.element_bytes(), 0,
+                    covered.reads.summary(with_pictures), covered.writes.summary(with_pictures)});
+  }
+  discard();
+  return uses;
+}
+
+void discard() {
+  auto& all = the<Coverages>();
+  for (const report::ArrayId number : all.in_use) {
+    Covered& covered = *all.by_buffer[number];
+    covered.reads.clear();
+    covered.writes.clear();
+    covered.in_use = false;
+  }
+  all.in_use.clear();
+}
+
+void forget(const Buffer& buffer) {
+  auto& by_buffer = the<Coverages>().by_buffer;
+  if (static_cast<std::size_t>(buffer.number) < by_buffer.size()) by_buffer[buffer.number].reset();
+}
+
+}  // namespace gpulearn::checker::record::coverage

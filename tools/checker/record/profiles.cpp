@@ -1,0 +1,206 @@
+// Gathers a launch's counters, coverage and trace into its Profile, and prints it if that is
+// wanted.
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <tuple>
+#include <unordered_map>
+
+#include "checker/record/record.hpp"
+#include "report/render.hpp"
+
+namespace gpulearn::checker::record {
+namespace {
+
+using report::Profile;
+
+struct Profiles {
+  bool page_has_room() const { return sweeps_left >= 1000; }
+
+  std::unordered_map<std::uint64_t, std::size_t> by_signature;
+  std::vector<Address> kernels;  // For each profile.
+  std::size_t completed = 0;
+  // What a page has room for. Each launch may take a part of what is left.
+  std::size_t sweeps_left = 80'000;
+  std::size_t bins_left = 100'000;
+
+  Profile running;
+  Address kernel = 0;
+  cudaStream_t stream = nullptr;
+};
+
+// "void lab::scale<float>(float*)" becomes "lab::scale<float>".
+std::string bare_name(std::string function) {
+  const std::string anonymous = "(anonymous namespace)::";
+  for (size_t at = 0; (at = function.find(anonymous)) != std::string::npos;)
+    function.erase(at, anonymous.size());
+  if (function.rfind("void ", 0) == 0) function.erase(0, 5);
+  int depth = 0;
+  for (size_t i = 0; i < function.size(); ++i) {
+    depth += function[i] == '<' ? 1 : function[i] == '>' ? -1 : 0;
+    if (function[i] == '(' && depth == 0) return function.substr(0, i);
+  }
+  return function;
+}
+
+// Names each array as the kernel does, and puts them in the order of its parameters.
+void name_uses(Profile& profile) {
+  auto unnamed = profile.uses.begin();
+  const char* name = sim::kernel_parameters;
+  for (const sim::Argument& argument : launch->arguments) {
+    const std::size_t length = std::strcspn(name, ",");
+    const Buffer* buffer = buffer_near(address_of(argument.pointer));
+    const auto use = std::find_if(unnamed, profile.uses.end(), [&](const report::Use& it) {
+      return buffer != nullptr && it.array == buffer->number;
+    });
+    if (use != profile.uses.end()) {
+      use->name.assign(name, length);
+      std::rotate(unnamed++, use, use + 1);
+    }
+    name += name[length] == ',' ? length + 1 : length;
+  }
+  for (; unnamed != profile.uses.end(); ++unnamed)
+    unnamed->name = all_buffers()[unnamed->array].name;
+}
+
+// Several instructions on one line become one entry.
+void merge_lines(Profile& profile, const std::vector<report::PlaceId>& first_on_line) {
+  const auto key = [&](const report::LineCost& line) {
+    const report::Location& location = the_report().places[line.place];
+    return std::tie(location.file, location.line, line.op, line.array);
+  };
+  std::sort(profile.lines.begin(), profile.lines.end(),
+            [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  std::vector<report::LineCost> merged;
+  for (report::LineCost& line : profile.lines) {
+    line.place = first_on_line[line.place];
+    if (merged.empty() || key(merged.back()) != key(line)) {
+      merged.push_back(line);
+      continue;
+    }
+    merged.back().cost += line.cost;
+    if (line.worst.waste > merged.back().worst.waste) merged.back().worst = line.worst;
+  }
+  profile.lines = std::move(merged);
+}
+
+void name_array(report::ArrayId number, const std::string& in_kernel) {
+  report::Array& array = the_report().arrays[number];
+  if (array.name.empty()) array.name = in_kernel;
+  if (array.name.empty()) array.name = "buffer " + std::to_string(number + 1);
+  array.type = all_buffers()[number].type;
+}
+
+// Adds to the new profiles what needs the debug information.
+void complete_profiles() {
+  auto& profiles = the<Profiles>();
+  const std::vector<report::PlaceId>& first_on_line =
+      look_up_places({profiles.kernels.begin() + profiles.completed, profiles.kernels.end()});
+  for (; profiles.completed < profiles.kernels.size(); ++profiles.completed) {
+    Profile& profile = the_report().profiles[profiles.completed];
+    const std::string& function = function_at(profiles.kernels[profiles.completed]);
+    if (!function.empty() && function != "??") profile.kernel = bare_name(function);
+    merge_lines(profile, first_on_line);
+    for (report::Use& use : profile.uses) {
+      name_array(use.array, use.name);
+      if (use.name.empty()) use.name = the_report().arrays[use.array].name;
+    }
+  }
+}
+
+bool wants_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
+         (terminal == nullptr || std::strcmp(terminal, "dumb") != 0);
+}
+
+void explain(const Profile& profile) {
+  static const bool colour = wants_colour();
+  const std::string text = render_explanation(the_report(), profile, launch->number, colour);
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+// Drops the detail that a page would have no room for.
+void keep_what_fits(Profile& profile) {
+  auto& profiles = the<Profiles>();
+  if (!profiles.page_has_room()) profile.trace = {};
+  profiles.sweeps_left -= std::min(profiles.sweeps_left, profile.trace.sweeps.size() + 20);
+  for (report::Use& use : profile.uses) {
+    for (report::Coverage* coverage : {&use.reads, &use.writes}) {
+      if (profiles.bins_left == 0) coverage->bins = std::vector<report::Bin>();
+      profiles.bins_left -= std::min(profiles.bins_left, coverage->bins.size());
+    }
+  }
+}
+
+}  // namespace
+
+void begin_launch(const sim::Launch& started) {
+  auto& profiles = the<Profiles>();
+  const dim3 grid = started.config.blocks;
+  const dim3 threads = started.config.threads;
+  profiles.running = {};
+  profiles.running.kernel = started.name != nullptr ? started.name : "kernel";
+  profiles.running.grid = {grid.x, grid.y, grid.z};
+  profiles.running.block = {threads.x, threads.y, threads.z};
+  profiles.running.first_launch = launch->number;
+  if (!started.observed)
+    profiles.running.caveat = "This kernel was built with --fast, so its accesses were not seen.";
+  profiles.kernel = address_of(started.kernel);
+  profiles.stream = started.config.stream;
+  sim::kernel_parameters = "";
+
+  activity = {mix(profiles.kernel, std::hash<std::string>()(profiles.running.kernel))};
+  for (const unsigned side : {grid.x, grid.y, grid.z, threads.x, threads.y, threads.z})
+    activity.signature = mix(activity.signature, side);
+  // A little is traced even when a page is full, because the widths are guessed from it.
+  const std::size_t for_widths = explains || profiles.bins_left > 0 ? 200 : 0;
+  trace::begin_launch(profiles.page_has_room() ? profiles.sweeps_left / 5 : for_widths);
+}
+
+void end_launch(bool completed) {
+  close_requests();
+  activity.signature += completed ? 1 : 0;
+  auto& profiles = the<Profiles>();
+  std::vector<Profile>& all = the_report().profiles;
+  const auto [entry, is_new] = profiles.by_signature.try_emplace(activity.signature, all.size());
+  launched(profiles.stream, entry->second);
+  std::vector<report::LineCost> lines = counters::take();
+  if (!is_new) {
+    coverage::discard();
+    if (explains) explain(all[entry->second]);
+    return;
+  }
+
+  Profile& profile = all.emplace_back(std::move(profiles.running));
+  profiles.kernels.push_back(profiles.kernel);
+  if (!completed) profile.caveat = "This launch was stopped, so these are its accesses until then.";
+  if (!activity.exact) {
+    profile.caveat =
+        "A warp made too many requests to keep at once, so the requests and sectors are too high.";
+  }
+  if (profile.caveat.empty())
+    profile.spare_threads = launch->total_threads - activity.working_threads;
+  profile.lines = std::move(lines);
+  profile.uses = coverage::take(explains || profiles.bins_left > 0);
+  profile.trace = trace::take();
+  name_uses(profile);
+  guess_widths(profile);
+  if (explains) {
+    complete_profiles();
+    explain(profile);
+  }
+  keep_what_fits(profile);
+}
+
+void finish() {
+  complete_profiles();
+  for (std::size_t number = 0; number < the_report().arrays.size(); ++number)
+    name_array(static_cast<report::ArrayId>(number), "");
+}
+
+}  // namespace gpulearn::checker::record

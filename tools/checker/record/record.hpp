@@ -1,0 +1,114 @@
+// Records what a report shows beside the findings: the program's steps, and what each launch did.
+// Nothing here runs unless `enabled` is set.
+#pragma once
+
+#include "checker/running.hpp"
+#include "report/model.hpp"
+
+namespace gpulearn::checker::record {
+
+using report::Count;
+using report::Op;
+
+inline bool enabled = false;
+inline bool explains = false;  // Each launch is printed as it ends.
+
+// ---- steps.cpp: the report, and the steps, arrays and places in it.
+inline report::Report& the_report() { return the<report::Report>(); }
+report::PlaceId place_of(const Spot& spot);
+report::PlaceId place_of_origin(unsigned number);
+void allocated(const Buffer& buffer);
+void freed(const Buffer& buffer, cudaStream_t stream);
+// A null buffer is ordinary host memory.
+void transferred(const Operation& operation, cudaStream_t stream, const Buffer* target,
+                 const Buffer* source, Count bytes, bool copies);
+void launched(cudaStream_t stream, std::size_t profile);
+void stream_created(cudaStream_t stream);
+// Looks up the new places, along with some functions, and describes the new arrays. Gives for each
+// place the first one on the same line.
+const std::vector<report::PlaceId>& look_up_places(const std::vector<Address>& functions);
+
+// ---- profiles.cpp: gathers the parts below into a launch's Profile.
+void begin_launch(const sim::Launch& started);
+void end_launch(bool completed);
+// Completes the report at the end of the run.
+void finish();
+
+// ---- loops.cpp: which pass of which loops each thread of the running block is in.
+struct Passes {
+  std::uint64_t all = 0;  // A hash of them.
+  int outermost = -1;
+};
+inline thread_local Passes* passes = nullptr;  // For each thread.
+void reset_loops();
+unsigned enter_loop();
+void next_pass(unsigned depth);
+void leave_loop(unsigned depth);
+
+// ---- requests.cpp: groups the accesses of a warp's lanes into requests, as a GPU would.
+struct Request {
+  unsigned origin;
+  Op op;
+  unsigned bytes;  // For each lane.
+  unsigned warp;
+  int pass;
+  unsigned lanes;  // A bit for each.
+  unsigned count;
+  std::array<Address, 32> addresses;  // Of the active lanes, in order.
+  Address lowest, highest;
+  std::uint64_t shape;  // A hash of the lanes, and of their addresses from the first one's sector.
+};
+
+// What the running launch's requests add up to.
+struct Activity {
+  std::uint64_t signature = 0;  // A hash of every access.
+  Count working_threads = 0;
+  bool exact = true;
+};
+inline Activity activity;
+inline thread_local unsigned phase = 0;  // The barriers that the running block has passed.
+
+void access(const Buffer& buffer, const Access& access, Record record);
+void word_access(Address address, Op op, Record record);
+void begin_block();
+// Call when no lane can join an earlier request any more: at a barrier, or when the block stops.
+void close_requests();
+
+inline std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 32;
+}
+
+// ---- counters.cpp: the sectors and bank conflicts of each request.
+namespace counters {
+void add(const Buffer& buffer, const Request& request);
+// One for each instruction and array.
+std::vector<report::LineCost> take();
+}  // namespace counters
+
+// ---- coverage.cpp: how often each element is read and written.
+namespace coverage {
+// Here and in the trace, a request is all in one buffer.
+void add(const Buffer& buffer, const Request& request);
+std::vector<report::Use> take(bool with_pictures);
+void discard();
+void forget(const Buffer& buffer);
+}  // namespace coverage
+
+// ---- trace.cpp: every access of a few blocks.
+namespace trace {
+void begin_launch(std::size_t room);
+void begin_block();
+void add(const Buffer& buffer, const Request& request);
+report::Trace take();
+}  // namespace trace
+
+// ---- widths.cpp: guesses the length of each array's rows.
+void guess_widths(report::Profile& profile);
+
+// An array of structs that no argument describes is shown in words, or else in bytes.
+inline std::size_t element_size(const Buffer& buffer) {
+  return buffer.element_bytes != 0 ? buffer.element_bytes : buffer.range.bytes % 4 == 0 ? 4 : 1;
+}
+
+}  // namespace gpulearn::checker::record

@@ -1,0 +1,262 @@
+// Renders the page: the files of page/, and the report as the data that page/data.d.ts describes.
+#include <gpulearn/detail/format.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "report/json_text.hpp"
+#include "report/render.hpp"
+
+namespace gpulearn::report {
+namespace {
+
+// With the page's own files, these shares keep it under 5 MB.
+constexpr size_t room_in_all = 4'600'000;
+constexpr size_t room_for_steps = 3'600'000;
+constexpr size_t room_for_sources = 400'000;
+constexpr size_t room_for_findings = 300'000;
+
+class PageData {
+ public:
+  explicit PageData(const Report& report) : report_(report) {}
+
+  Json run() {
+    const Json findings = findings_that_fit();
+    const Json steps = steps_that_fit();
+    const Json profiles = profiles_that_fit();
+    const Json files = files_that_fit();
+    return json_object({{"program", report_.program},
+                        {"files", files},
+                        {"places", json_list(places_.values)},
+                        {"arrays", json_list(arrays_.values)},
+                        {"kernels", json_list(kernels_.values)},
+                        {"steps", steps},
+                        {"profiles", profiles},
+                        {"findings", findings},
+                        {"left_out", json_list(left_out_)}});
+  }
+
+ private:
+  // Numbers what the page refers to, so that it holds each thing once, and nothing unused.
+  template <class Key>
+  struct Table {
+    std::map<Key, size_t> numbers;
+    std::vector<Json> values;
+  };
+
+  template <class Key, class Make>
+  size_t number_in(Table<Key>& table, const Key& key, Make make) {
+    const auto [entry, is_new] = table.numbers.try_emplace(key, table.values.size());
+    if (is_new) table.values.push_back(spend(make()));
+    return entry->second;
+  }
+
+  Json spend(Json value) {
+    spent_ += value.text.size() + 1;
+    return value;
+  }
+
+  size_t place(const Location& location) {
+    return number_in(places_, std::pair(location.file, location.line), [&] {
+      return json_tuple(
+          {number_in(files_, location.file, [&] { return Json(location.file); }), location.line});
+    });
+  }
+  size_t place(PlaceId id) { return place(report_.places[id]); }
+
+  Json array(ArrayId id) {
+    if (id == host_memory) return id;
+    return number_in(arrays_, id, [&] {
+      constexpr const char* memories[] = {"device", "managed", "pinned", "constant", "shared"};
+      const Array& it = report_.arrays[id];
+      return json_tuple(
+          {it.name, memories[static_cast<int>(it.memory)], it.bytes, it.type, place(it.place)});
+    });
+  }
+
+  bool is_shown(ArrayId id) const {
+    return id == host_memory || !report_.arrays[id].is_bookkeeping;
+  }
+
+  Json finding(const Finding& it) {
+    const auto note = [&](const Note& n) { return json_tuple({place(n.location), n.message}); };
+    const Subject& subject = it.subject;
+    return json_object({{"kind", it.kind},
+                        {"severity", it.is_error ? "error" : "warning"},
+                        {"place", place(it.location)},
+                        {"message", it.message},
+                        {"help", it.help},
+                        {"count", it.count},
+                        {"notes", json_list(it.notes, note)},
+                        {"launch", subject.launch ? *subject.launch : Json()},
+                        {"array", subject.array ? array(*subject.array) : Json()},
+                        {"element", subject.element ? *subject.element : Json()}});
+  }
+
+  Json findings_that_fit() {
+    long long missing = 0;
+    Json list = json_list(report_.findings, [&](const Finding& it) {
+      missing += spent_ > room_for_findings ? 1 : 0;
+      return missing > 0 ? Json() : spend(finding(it));
+    });
+    leave_out(missing, "The last %s did not fit; the JSON report has them all.", "finding");
+    return list;
+  }
+
+  Json step(const Step& it) {
+    constexpr const char* kinds[] = {"allocate", "free", "fill", "copy", "launch"};
+    const bool launches = it.kind == Step::Kind::launch;
+    const bool copies = it.kind == Step::Kind::copy;
+    if (launches && it.profile == briefs_.size())
+      briefs_.push_back(spend(profile(report_.profiles[it.profile], Detail::counts)));
+    return json_tuple({kinds[static_cast<int>(it.kind)], place(it.place), it.stream,
+                       launches ? it.profile : array(it.array),
+                       copies || it.kind == Step::Kind::fill ? it.bytes : Json(),
+                       copies ? array(it.source) : Json()});
+  }
+
+  Json steps_that_fit() {
+    long long missing = 0;
+    Json list = json_list(report_.steps, [&](const Step& it) {
+      if (!is_shown(it.array) || !is_shown(it.source)) return Json();
+      missing += spent_ > room_for_steps ? 1 : 0;
+      return missing > 0 ? Json() : spend(step(it));
+    });
+    leave_out(missing, "The last %s did not fit; the JSON report has every launch.", "step");
+    return list;
+  }
+
+  enum class Detail { counts, pictures, all };
+
+  static Json coverage(const Coverage& it, Detail detail) {
+    const auto range = [](ElementRange r) { return json_tuple({r.first, r.last}); };
+    const auto bin = [](const Bin& b) {
+      return b.touched == 0 ? Json(0)
+                            : json_tuple({b.touched, b.repeated, b.most, b.block, b.thread});
+    };
+    if (detail == Detail::counts || it.bins.empty()) return json_tuple({it.once, it.repeated});
+    return json_tuple({it.once, it.repeated,
+                       json_object({{"never", json_list(it.never_ranges, range)},
+                                    {"repeated", json_list(it.repeated_ranges, range)},
+                                    {"bin_size", it.bin_size},
+                                    {"bins", json_list(it.bins, bin)}})});
+  }
+
+  Json lines(const Profile& it) {
+    return json_list(it.lines, [&](const LineCost& line) {
+      const Cost& cost = line.cost;
+      return json_tuple({place(line.place), array(line.array), static_cast<int>(line.op),
+                         cost.requests, cost.lanes, cost.sectors, cost.ideal_sectors,
+                         cost.conflicts, advice_for(report_, it, line)});
+    });
+  }
+
+  Json trace(const Trace& it) {
+    const auto sweep = [&](const Sweep& s) {
+      if (!is_shown(s.array)) return Json();
+      return json_tuple({s.block, s.thread, s.threads, array(s.array), static_cast<int>(s.op),
+                         place(s.place), s.phase, s.pass, s.element, s.stride, s.width});
+    };
+    return json_object({{"blocks", json_list(it.blocks)},
+                        {"cut", it.cut},
+                        {"sweeps", json_list(it.sweeps, sweep)}});
+  }
+
+  Json profile(const Profile& it, Detail detail) {
+    const auto use = [&](const Use& u) {
+      if (!is_shown(u.array)) return Json();
+      return json_tuple({array(u.array), u.name, u.elements, u.element_bytes, u.width,
+                         coverage(u.reads, detail), coverage(u.writes, detail)});
+    };
+    const Cost loads = it.total(Op::read, false);
+    const Cost stores = it.total(Op::write, false);
+    return json_object(
+        {{"kernel", number_in(kernels_, it.kernel, [&] { return Json(it.kernel); })},
+         {"grid", it.grid},
+         {"block", it.block},
+         {"spare", it.spare_threads},
+         {"totals",
+          json_tuple({loads.requests, loads.sectors, stores.requests, stores.sectors,
+                      it.total(Op::read, true).conflicts, it.total(Op::write, true).conflicts,
+                      loads.ideal_sectors, stores.ideal_sectors})},
+         {"uses", json_list(it.uses, use)},
+         {"lines", detail == Detail::counts ? Json() : lines(it)},
+         {"trace", detail == Detail::all && !it.trace.blocks.empty() ? trace(it.trace) : Json()},
+         {"left_out", it.caveat.empty() ? Json() : json_tuple({it.caveat})}});
+  }
+
+  // Every launch has its counts already. The earliest get more, for as long as there is room.
+  Json profiles_that_fit() {
+    long long without_trace = 0;
+    long long without_lines = 0;
+    for (size_t i = 0; i < briefs_.size(); ++i) {
+      const Profile& it = report_.profiles[i];
+      const auto fits = [&](Detail detail) {
+        Json fuller = profile(it, detail);
+        const size_t more = fuller.text.size() - briefs_[i].text.size();
+        if (spent_ + more > room_in_all - room_for_sources) return false;
+        spent_ += more;
+        briefs_[i] = std::move(fuller);
+        return true;
+      };
+      if (without_lines == 0 && !it.trace.blocks.empty() && fits(Detail::all)) continue;
+      ++without_trace;
+      if (without_lines > 0 || !fits(Detail::pictures)) ++without_lines;
+    }
+    leave_out(without_trace,
+              "For %s, what each thread touched did not fit. Their counts are still exact.",
+              "later launch", "later launches");
+    leave_out(without_lines, "For %s, the maps and the counters of each line did not fit.",
+              "later launch", "later launches");
+    return json_list(briefs_);
+  }
+
+  Json files_that_fit() {
+    std::vector<Json> files(files_.values.size());
+    size_t room = room_for_sources;
+    for (const auto& [path, number] : files_.numbers) {
+      const auto source = report_.sources.find(path);
+      Json text = source != report_.sources.end() ? json_list(source->second) : json_tuple({});
+      if (text.text.size() > room) {
+        left_out_.emplace_back("The text of " + path + " did not fit.");
+        text = json_tuple({});
+      }
+      room -= std::min(room, text.text.size());
+      files[number] = json_object({{"path", path}, {"lines", text}});
+    }
+    return json_list(files);
+  }
+
+  void leave_out(long long count, std::string sentence, const std::string& one,
+                 const std::string& many = "") {
+    const std::string noun = count == 1 ? one : many.empty() ? one + "s" : many;
+    if (count > 0)
+      left_out_.emplace_back(
+          sentence.replace(sentence.find("%s"), 2, std::to_string(count) + " " + noun));
+  }
+
+  const Report& report_;
+  Table<std::string> files_, kernels_;
+  Table<std::pair<std::string, int>> places_;
+  Table<ArrayId> arrays_;
+  std::vector<Json> briefs_;  // One for each profile that a step refers to.
+  std::vector<Json> left_out_;
+  size_t spent_ = 0;
+};
+
+}  // namespace
+
+// page/page.html with its style and scripts in place, from embed_page.cmake.
+extern const unsigned char page_template[];
+
+std::string render_html(const Report& report) {
+  std::string page = reinterpret_cast<const char*>(page_template);
+  const char* marker = "<!--DATA-->";
+  // On a line of its own, so that the tour can gather several into one page.
+  return page.replace(page.find(marker), std::strlen(marker),
+                      "\n<script class=\"run\" type=\"application/json\">" +
+                          PageData(report).run().text + "</script>\n");
+}
+
+}  // namespace gpulearn::report
