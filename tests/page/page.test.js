@@ -43,11 +43,11 @@ const [scenes, mapping, hostile] = await Promise.all([
   build(path.join(import.meta.dirname, "../../examples/mapping_2d.cu")),
   build(writeHostileSource()),
 ]);
-const browser = await launchBrowser();
-after(() => browser.close());
+const context = await launchBrowser();
+after(() => context.browser()?.close());
 
 /** @type {(t: TestContext, scene: string) => Promise<Page>} */
-const openScene = async (t, scene) => openPage(browser, t, await report(scenes, scene));
+const openScene = async (t, scene) => openPage(context, t, await report(scenes, scene));
 /** @type {(page: Page, name: string) => Promise<void>} */
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 /** @type {(page: Page, expected: string) => Promise<void>} */
@@ -159,7 +159,7 @@ test("a matrix's width is guessed, and can be changed", async (t) => {
 });
 
 test("mapping_2d's wrong kernel writes 8 elements twice and 8 never", async (t) => {
-  const page = await openPage(browser, t, await report(mapping, "4", "4", "2", "2"));
+  const page = await openPage(context, t, await report(mapping, "4", "4", "2", "2"));
   await page.getByRole("button", { name: "block_x_twice" }).click();
   const out = board(page, "Elements of out");
   await assertSays(page.locator(".array", { has: out }), "8 written twice or more, 8 never");
@@ -168,7 +168,7 @@ test("mapping_2d's wrong kernel writes 8 elements twice and 8 never", async (t) 
   await hover(out, 5);
   await assertReadout(
     page,
-    "twice, by block (0, 0), thread (1, 1) and block (0, 1), thread (1, 1)",
+    "twice, by block (0, 0), thread (1, 1), and by block (0, 1), thread (1, 1)",
   );
 });
 
@@ -198,6 +198,15 @@ test("a finding links to its line, and to its cell outside the array", async (t)
   await finding.getByRole("button", { name: "Show out[100] in launch 1" }).click();
   await assertReadout(page, "out[100] is outside the array of 100 elements.");
   await assertSays(board(page, "Elements of out"), "past the end: 100");
+  await board(page, "Threads").press("End");
+  assert.doesNotMatch(await page.getByRole("status").innerText(), /It is a spare thread/);
+});
+
+test("a finding in shared memory opens its own block's tile", async (t) => {
+  const page = await openScene(t, "tail");
+  await press(page, "Show part[2] in launch 1");
+  await assertSays(page.locator(".shared .panel-head"), "block 1");
+  await assertReadout(page, "part[2] was read once, by block 1, thread 2. [uninitialized-read]");
 });
 
 test("streams get lanes, a poor line gets advice, and an idle launch is skipped", async (t) => {
@@ -222,14 +231,14 @@ test("a run with no steps says so, and a page of two runs switches between them"
   const lines = linesOf(file);
   lines.splice(lines.findIndex(isRun) + 1, 0, ...linesOf(await report(hostile)).filter(isRun));
   fs.writeFileSync(file, lines.join("\n"));
-  const page = await openPage(browser, t, file);
+  const page = await openPage(context, t, file);
   await assertSays(page.locator("#launch"), "No kernel ran");
   await page.locator("#programs button").last().click();
   await assertSays(page.locator("#launch"), "all 4 written once");
 });
 
 test("markup, quotes and stray bytes in a source or a path stay text", async (t) => {
-  const page = await openPage(browser, t, await report(hostile));
+  const page = await openPage(context, t, await report(hostile));
   await assertSays(page.locator(".listing"), `// ${MARKUP} \ufffd.`);
   await assertSays(page.locator(".file h3"), `</script><b id='x'>&amp;"/hostile.cu`);
   assert.equal(await page.locator("img, #x").count(), 0);
@@ -239,7 +248,7 @@ test("counters remain when the source is gone", async (t) => {
   const source = writeHostileSource();
   fs.rmSync(source);
   const file = await report(hostile).finally(writeHostileSource);
-  const page = await openPage(browser, t, file);
+  const page = await openPage(context, t, file);
   await assertSays(page.locator("#source"), "The source is not in this page.");
   await assertSays(page.locator(".cost"), "4 of 32 lanes");
 });
@@ -247,7 +256,7 @@ test("counters remain when the source is gone", async (t) => {
 test("2^24 elements keep exact counts, and untraced ones are not called untouched", async (t) => {
   const file = await report(scenes, "huge");
   assert.ok(fs.statSync(file).size < 5e6);
-  const page = await openPage(browser, t, file);
+  const page = await openPage(context, t, file);
   await assertSays(page.locator(".array"), "16,777,116 written once, 100 never");
   await assertSays(page.locator("#launch .left-out"), "of 65,536 blocks");
   const out = board(page, "Elements of out");
@@ -262,7 +271,7 @@ test("2^24 elements keep exact counts, and untraced ones are not called untouche
 test("10,000 launches fold into one step, and each can be picked", async (t) => {
   const file = await report(scenes, "many");
   assert.ok(fs.statSync(file).size < 5e6);
-  const page = await openPage(browser, t, file);
+  const page = await openPage(context, t, file);
   assert.equal(await page.locator(".step.launch").count(), 1);
   await enter(page, "Launch number", 9000);
   await assertSays(page.locator(".loop"), "round 9,000 of 10,000");

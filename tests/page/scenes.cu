@@ -20,6 +20,13 @@ __global__ void down_a_column(int* out) { out[threadIdx.x * 32] = 1; }
 
 __global__ void idle() {}
 
+__global__ void unfilled_tail(int* out, int n) {
+  __shared__ int part[4];
+  const int i = blockIdx.x * 4 + threadIdx.x;
+  if (i < n) part[threadIdx.x] = i;
+  out[i] = part[threadIdx.x];
+}
+
 __global__ void reduce(const int* in, int* out) {
   __shared__ int sums[64];
   const unsigned t = threadIdx.x;
@@ -81,6 +88,7 @@ int main(int argc, char** argv) {
   if (scene == "stride") striding<<<2, 3>>>(zeros(10), 10);
   if (scene == "spare") one_each<<<2, 64>>>(zeros(100), 100);
   if (scene == "overrun") unguarded<<<2, 64>>>(zeros(100));
+  if (scene == "tail") unfilled_tail<<<2, 4>>>(zeros(8), 6);
   if (scene == "reduce") reduce<<<2, 64>>>(zeros(128), zeros(2));
   if (scene == "matmul") {
     matmul<<<dim3(3, 3), dim3(tile, tile)>>>(zeros(576), zeros(576), zeros(576), 24);

@@ -17,13 +17,15 @@ export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "gpulearn-page-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
 let filesMade = 0;
 
-export function launchBrowser() {
+/** The tests share one context, since opening one for each is slow. */
+export async function launchBrowser() {
   const executablePath = (process.env.PATH ?? "")
     .split(path.delimiter)
     .map((directory) => path.join(directory, "chromium"))
     .find((candidate) => fs.existsSync(candidate));
   assert.ok(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  return browser.newContext({ viewport: { width: 1400, height: 1100 } });
 }
 
 /** @param {string} source */
@@ -52,13 +54,13 @@ export async function report(program, ...args) {
 
 /**
  * Opens a page for one test, which fails on any console message or request.
- * @param {import("playwright-core").Browser} browser
+ * @param {import("playwright-core").BrowserContext} context
  * @param {import("node:test").TestContext} test
  * @param {string} file
  */
-export async function openPage(browser, test, file) {
+export async function openPage(context, test, file) {
   const url = pathToFileURL(file).href;
-  const page = await browser.newPage({ viewport: { width: 1400, height: 1100 } });
+  const page = await context.newPage();
   /** @type {string[]} */
   const problems = [];
   page.setDefaultTimeout(15_000);

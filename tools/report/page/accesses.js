@@ -116,6 +116,25 @@ class Accesses {
     return this.useOf(array)?.[1] || arrayName(this.run, array);
   }
 
+  /** @param {Use} use An array has one type on record, which is dropped if launches disagree. */
+  typeOf([array, , , elementBytes]) {
+    const differs = (/** @type {Use} */ other) => other[0] === array && other[3] !== elementBytes;
+    const disputed = this.run.profiles.some(({ uses }) => uses.some(differs));
+    return disputed ? "" : (this.run.arrays[array]?.[3] ?? "");
+  }
+
+  /**
+   * The block that a finding's message names first: "block 3" or "block (1, 0)".
+   * @param {Finding} finding
+   */
+  blockOf({ message }) {
+    const match = /block \(?(\d+)(?:, (\d+))?(?:, (\d+))?/.exec(message);
+    if (!match) return undefined;
+    const [x, y, z] = match.slice(1).map((digits) => Number(digits ?? 0));
+    const [width, height] = this.profile.grid;
+    return x + width * (y + height * z);
+  }
+
   /** @param {number} block */
   hasAllOfBlock(block) {
     return this.traced.has(block) && !this.profile.trace?.cut;

@@ -21,9 +21,10 @@ function arrayWindow({ elements, width }) {
  * @param {number} anchor An element that the window must hold.
  * @param {number[]} outside Elements beyond either end, which get a row of their own.
  * @param {number} available The width in pixels.
+ * @param {number} pitchLimit
  * @returns {Layout}
  */
-function arrayLayout(shape, anchor, outside, available) {
+function arrayLayout(shape, anchor, outside, available, pitchLimit) {
   const unit = rem();
   const { rowLength, allRows, columns, rows } = arrayWindow(shape);
   const inside = clamp(anchor, 0, shape.elements - 1);
@@ -35,7 +36,11 @@ function arrayLayout(shape, anchor, outside, available) {
   // The margin names each row: by its number in 2-D, and by its first element in a flat array.
   const rowName = (/** @type {number} */ row) => String(shape.width ? row : row * rowLength);
   const left = allRows > 1 ? Math.round((rowName(firstRow + rows).length * 0.45 + 0.4) * unit) : 0;
-  const largest = Math.min((available - left) / columns, (18 * unit) / rows, 4.4 * unit);
+  const largest = Math.min(
+    (available - left) / columns,
+    ((rows > 32 ? 24 : 17) * unit) / rows,
+    pitchLimit,
+  );
   const pitch = Math.max(3, Math.floor(largest));
 
   /** @type {Layout} */
@@ -49,7 +54,7 @@ function arrayLayout(shape, anchor, outside, available) {
     if (elements.length === 0) return;
     write({ class: "outside", x: left, y: top + unit }, `${where}: ${indexList(elements)}`);
     top += Math.round(1.4 * unit);
-    elements.forEach((id, i) => {
+    elements.slice(0, Math.floor((available - left) / pitch)).forEach((id, i) => {
       layout.cells.push({ id, x: left + i * pitch, y: top, label: String(id) });
     });
     top += pitch + 4;

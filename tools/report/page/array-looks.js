@@ -29,6 +29,7 @@ function elementLooks(view, use, drawn) {
 
   const complete = accesses.hasAllOfArray(array, view.block);
   const coverages = shownCoverages(use, filter.shown);
+  const overview = overviewOf(use, filter.shown);
   const stepping = isStepping(filter);
   return (element) => {
     const tally = tallies.get(element);
@@ -47,7 +48,9 @@ function elementLooks(view, use, drawn) {
     if (inOtherSteps.has(element)) return IDLE_LOOK;
     if (complete || (askCoverage && known.every((state) => state === "never"))) return NEVER_LOOK;
     const touched = known.some((state) => state === "touched" || state === "repeated");
-    return touched ? { fill: "var(--untraced)", marks } : UNTRACED_LOOK;
+    if (!touched) return UNTRACED_LOOK;
+    const own = !stepping && overview?.picture.bin_size === 1 && overview.picture.bins[element];
+    return { fill: own ? colouring.of(own[3], own[4], undefined) : "var(--untraced)", marks };
   };
 }
 
@@ -87,7 +90,10 @@ function binLook(overview, index, colouring) {
   const marks = [];
   if (touched < binRange(overview, index).length) marks.push("partly");
   if (repeated > 0) marks.push(overview.verb === "read" ? "reread" : "rewritten");
-  return { fill: colouring.of(block, thread, undefined), marks };
+  // A bin knows only its first thread, whose colour would mislead if many others share the bin.
+  const { bin_size, bins } = overview.picture;
+  const telling = bin_size === 1 || (colouring.by === "block" && colouring.count <= bins.length);
+  return { fill: telling ? colouring.of(block, thread, undefined) : "var(--untraced)", marks };
 }
 
 /**

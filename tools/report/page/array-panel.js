@@ -5,7 +5,7 @@ class ArrayPanel {
   anchor = 0;
   /** @type {Overview | undefined} */
   overview = undefined;
-  about = html("span", "quiet");
+  owner = html("span", "tag");
   coverage = html("p", "coverage");
   zoomWords = html("span");
 
@@ -19,10 +19,8 @@ class ArrayPanel {
     this.use = use;
     this.array = array;
     this.shape = { elements, width };
+    this.type = view.accesses.typeOf(use);
     this.shared = view.accesses.isShared(array);
-    this.flagged = new Set(
-      view.findings.flatMap((f) => (f.array === array ? (f.element ?? []) : [])),
-    );
     const name = view.accesses.nameOf(array);
     this.board = new Board(
       `Elements of ${name}`,
@@ -44,15 +42,20 @@ class ArrayPanel {
         "div",
         "panel-head",
         html("h3", "code", name),
-        this.shared && html("span", "tag", "shared"),
-        this.about,
+        this.shared && this.owner,
         this.shapeControls(name),
       ),
       this.coverage,
       this.zoom,
       this.board.root,
     );
-    this.root.classList.toggle("flat", !width);
+    this.claimRoom();
+  }
+
+  /** A picture that is much wider than tall takes a whole row of the page. */
+  claimRoom() {
+    const { columns, rows } = arrayWindow(this.shape);
+    this.root.classList.toggle("wide", columns >= 2 * rows);
   }
 
   /** @param {string} name */
@@ -62,7 +65,7 @@ class ArrayPanel {
     const reshape = () => {
       this.shape.width = toggle.checked ? Number(field.value) : 0;
       field.hidden = !toggle.checked;
-      this.root.classList.toggle("flat", !toggle.checked);
+      this.claimRoom();
       this.view.redraw();
     };
     const value = width || Math.ceil(Math.sqrt(elements));
@@ -94,19 +97,23 @@ class ArrayPanel {
 
   arrange() {
     const { elements } = this.shape;
-    const outside = sortedDistinct(this.flagged).filter((e) => e < 0 || e >= elements);
-    this.board.arrange(arrayLayout(this.shape, this.anchor, outside, this.root.clientWidth));
+    const outside = sortedDistinct(
+      this.view.findings.flatMap((f) => (f.array === this.array ? (f.element ?? []) : [])),
+    ).filter((e) => e < 0 || e >= elements);
+    const limit = largestPitch(this.view.accesses.profile);
+    this.board.arrange(arrayLayout(this.shape, this.anchor, outside, this.root.clientWidth, limit));
     this.zoom.hidden = arrayWindow(this.shape).whole;
     this.field.value = String(clamp(this.anchor, 0, elements - 1));
   }
 
   paint() {
+    const flagged = new Set(this.view.findingsIn(this.array).map(({ element }) => element));
     const lookOf = elementLooks(this.view, this.use, this.board.cells);
     this.board.paint((element) => {
       const look = lookOf(element);
-      if (!this.flagged.has(element)) return look;
       const outside = element < 0 || element >= this.shape.elements;
       if (outside) return { fill: "var(--error-wash)", marks: ["finding"] };
+      if (!flagged.has(element)) return look;
       return { fill: look.fill, marks: [...look.marks, "finding"] };
     });
     this.paintOverview();
@@ -131,10 +138,9 @@ class ArrayPanel {
   writeFacts() {
     const { accesses, filter, block } = this.view;
     const [, , elements, elementBytes] = this.use;
-    const [, memory = "host", , type = ""] = accesses.run.arrays[this.array] ?? [];
-    const owner = this.shared ? `block ${position(block, accesses.profile.grid)}` : memory;
-    const size = `${figure(elements)} × ${type || counted(elementBytes, "byte")}`;
-    this.about.textContent = `${size}, ${owner}`;
+    const [, memory = "host"] = accesses.run.arrays[this.array] ?? [];
+    this.owner.textContent = `block ${position(block, accesses.profile.grid)}`;
+    const size = `${figure(elements)} × ${this.type || counted(elementBytes, "byte")}`;
 
     const all = shownCoverages(this.use, filter.shown);
     const used = all.filter(([, [once, repeated]]) => once + repeated > 0);
@@ -147,6 +153,7 @@ class ArrayPanel {
       );
     });
     setChildren(this.coverage, [
+      html("span", "quiet about", `${size} in ${memory} memory`),
       sentences[0],
       sentences[1] && "; ",
       sentences[1],

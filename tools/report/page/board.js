@@ -21,6 +21,14 @@ function rowsLayout(count, columns, pitch) {
   return { cells, pitch, decorations: [] };
 }
 
+/**
+ * Cells are large only if all of a launch's pictures are small, so that they look alike.
+ * @param {Profile} profile
+ */
+function largestPitch({ uses }) {
+  return (uses.every(([, , elements]) => elements <= 16) ? 4.4 : 2.2) * rem();
+}
+
 class Board {
   /** @type {Layout} */
   layout = { cells: [], pitch: 1, decorations: [] };

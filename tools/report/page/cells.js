@@ -35,7 +35,8 @@ function markPath(mark, { x, y }, size) {
   if (mark === "partly") return `M${x + size} ${y}v${size}h${-size}z`;
   if (mark === "rewritten") {
     const side = Math.max(size * 0.36, Math.min(size * 0.7, 5));
-    return `M${x + size - side} ${y}h${side}v${side}z`;
+    const inset = size < 24 ? 0 : 2;
+    return `M${x + size - side - inset} ${y + inset}h${side}v${side}z`;
   }
   if (mark === "reread") {
     const r = clamp(size / 11, 0.6, 4);
@@ -110,7 +111,7 @@ function markLegend(pictures) {
     .filter((mark) => pictures.querySelector(`.mark-${mark}`))
     .map((mark) => legendKey({ fill: MARK_KEYS[mark][0], marks: [mark] }, MARK_KEYS[mark][1]));
   for (const [fill, meaning] of [
-    ["var(--untraced)", "touched, details not traced"],
+    ["var(--untraced)", "touched, in less detail"],
     ["var(--idle)", "idle in this view"],
   ]) {
     const drawn = pictures.querySelector(`[fill="${fill}"]`);

@@ -72,8 +72,10 @@ class Colouring {
     if (this.isRamp) return rampColour(index / (this.count - 1));
     if (this.count <= DISTINCT_COLOURS.length) return DISTINCT_COLOURS[index];
     // Colours must repeat, so shift each row of blocks: neighbours then always differ.
-    const [x, y, z] = coordinates(index, this.accesses.profile.grid);
-    return DISTINCT_COLOURS[(x + 3 * y + 5 * z) % DISTINCT_COLOURS.length];
+    const { grid } = this.accesses.profile;
+    const [x, y, z] = coordinates(index, grid);
+    const shift = grid[0] < DISTINCT_COLOURS.length ? grid[0] : 3;
+    return DISTINCT_COLOURS[(x + shift * y + 5 * z) % DISTINCT_COLOURS.length];
   }
 
   /** @param {number} index */
@@ -87,7 +89,11 @@ class Colouring {
   legend() {
     const outside = this.by === "pass" && this.accesses.hasAccessOutsideLoops;
     return [
-      html("b", {}, this.by),
+      html(
+        "b",
+        { title: "An element takes the colour of its first writer, or else its first reader" },
+        this.by,
+      ),
       ...(this.isRamp ? [this.rampKey()] : this.distinctKeys()),
       outside && legendKey({ fill: OUTSIDE_LOOPS_COLOUR, marks: [] }, "outside loops"),
     ];

@@ -29,7 +29,13 @@ function launchTotals({ totals }) {
       "total",
       html("span", "quiet", title),
       html("b", {}, counted(sectors, "sector")),
-      html("span", {}, `${counted(requests, "request")}; the ideal is ${counted(ideal, "sector")}`),
+      html(
+        "span",
+        {},
+        requests
+          ? `${counted(requests, "request")}; the ideal is ${counted(ideal, "sector")}`
+          : "no requests",
+      ),
       sectors > 0 && sectorMeter(sectors, ideal),
     );
   return html(

@@ -1,5 +1,10 @@
 // The checker's findings, each with links to its source lines and its cell.
 
+/** @param {string} text Its `quoted` parts become code. */
+function withCode(text) {
+  return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
+}
+
 /**
  * @param {RunView} runView
  * @param {Finding} finding
@@ -16,7 +21,7 @@ function drawFinding(runView, finding) {
   const cell = use && element !== undefined ? { array: use[0], element } : undefined;
   const show = () => {
     runView.showLaunch(launch ?? 1);
-    if (cell) runView.launch?.reveal(cell);
+    if (cell) runView.launch?.reveal(finding, cell);
     else byId("launch").scrollIntoView();
   };
   const target = use && cell ? `${use[1] || arrayName(run, use[0])}[${element}] in ` : "";
@@ -37,7 +42,7 @@ function drawFinding(runView, finding) {
       launch !== undefined && button("link", show, `Show ${target}launch ${launch}`),
     ),
     ...notes.map(([place, note]) => html("p", "note", link(place), ` ${note}`)),
-    help && html("p", "note", html("b", {}, "Help:"), ` ${help}`),
+    help && html("p", "note", html("b", {}, "Help:"), ...withCode(` ${help}`)),
   );
 }
 

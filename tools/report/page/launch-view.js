@@ -21,6 +21,7 @@ class LaunchView {
   constructor(accesses, findings, onLight) {
     this.accesses = accesses;
     this.findings = findings;
+    this.overruns = findings.some(({ kind }) => kind.endsWith("out-of-bounds"));
     this.onLight = onLight;
     /** The block whose shared tiles are drawn. */
     this.block = accesses.sweeps.find((sweep) => accesses.isShared(sweep.array))?.block ?? 0;
@@ -94,6 +95,14 @@ class LaunchView {
     return this.arrays.find((panel) => panel.array === array);
   }
 
+  /** @param {ArrayId} array If it is shared, only the findings in the drawn block's tile. */
+  findingsIn(array) {
+    const here = (/** @type {Finding} */ finding) =>
+      !this.accesses.isShared(array) ||
+      (this.accesses.blockOf(finding) ?? this.block) === this.block;
+    return this.findings.filter((finding) => finding.array === array && here(finding));
+  }
+
   /** @param {Partial<Filter>} change */
   setFilter(change) {
     this.filter = { ...this.filter, ...change };
@@ -122,7 +131,22 @@ class LaunchView {
   /** @param {Subject | undefined} subject Pinning the same one again lets it go. */
   pin(subject) {
     this.pinned = JSON.stringify(subject) === JSON.stringify(this.pinned) ? undefined : subject;
-    this.light();
+    if (this.pinned && this.followElement(this.pinned)) this.redraw();
+    else this.light();
+  }
+
+  /**
+   * Chooses the block of an element's first thread, unless one of its threads is drawn already.
+   * @param {Subject} subject
+   * @returns {boolean} Whether the block changed.
+   */
+  followElement(subject) {
+    const touches = this.accesses.touchesOf(subject, this.filter, this.block);
+    if (touches.length === 0 || touches.some(({ block }) => this.threads.blocks.includes(block))) {
+      return false;
+    }
+    this.block = touches[0].block;
+    return true;
   }
 
   /** @param {number} block */
@@ -136,12 +160,15 @@ class LaunchView {
     this.redraw();
   }
 
-  /** @param {ElementId} subject Brings it into view, with one of its threads, and pins it. */
-  reveal(subject) {
+  /**
+   * Brings a finding's element into view, with its block, and pins it.
+   * @param {Finding} finding
+   * @param {ElementId} subject
+   */
+  reveal(finding, subject) {
     const panel = this.panelOf(subject.array);
     if (!panel) return;
-    const [touch] = this.accesses.touchesOf(subject, this.filter, this.block);
-    this.block = touch?.block ?? this.block;
+    this.block = this.accesses.blockOf(finding) ?? this.block;
     this.pinned = subject;
     panel.anchor = panel.board.cursor = subject.element;
     this.redraw();

@@ -1,5 +1,6 @@
 // Says in words what is lit up.
 
+const UNCOUNTED = "An access outside its array is a finding, and is not counted here.";
 const PAST_VERBS = ["read", "wrote", "atomically updated"];
 const PASSIVE_VERBS = ["read", "written", "atomically updated"];
 
@@ -31,7 +32,7 @@ function stepWords({ pass, phase }) {
  * @param {NamedSweep[]} touches
  * @returns {[name: string, story: string]}
  */
-function describeThread({ accesses, filter }, subject, touches) {
+function describeThread({ accesses, filter, overruns }, subject, touches) {
   const { profile } = accesses;
   const { block, thread } = subject;
   const name = `Block ${position(block, profile.grid)}, thread ${position(thread, profile.block)}`;
@@ -46,7 +47,8 @@ function describeThread({ accesses, filter }, subject, touches) {
   let story = `${lane} ${deeds.join("; ") || nothing}${stepWords(filter)}.`;
   const all = accesses.touchesOf(subject, { shown: "both" }, block);
   if (!complete) story += " Its later accesses were not traced.";
-  else if (all.every(({ array }) => accesses.isShared(array))) story += " It is a spare thread.";
+  else if (all.every(({ array }) => accesses.isShared(array)))
+    story += overruns ? ` ${UNCOUNTED}` : " It is a spare thread.";
   return [name, story];
 }
 
@@ -68,7 +70,7 @@ function threadList(profile, touches) {
     return `block ${position(group[0].block, profile.grid)}, ${noun} ${names}`;
   });
   const more = blocks.length > 2 ? [counted(blocks.length - 2, "more block")] : [];
-  return [...blocks.slice(0, 2), ...more].join(" and ");
+  return [...blocks.slice(0, 2), ...more].join(", and by ");
 }
 
 /**
@@ -123,8 +125,8 @@ function describeElement(view, { array, element }, touches) {
     );
   }
   if (!complete && !outside) story.push(describeUntraced(view, use, element));
-  for (const finding of view.findings) {
-    if (finding.array === array && finding.element === element) story.push(`[${finding.kind}]`);
+  for (const finding of view.findingsIn(array)) {
+    if (finding.element === element) story.push(`[${finding.kind}]`);
   }
   return [name, story.join(" ")];
 }

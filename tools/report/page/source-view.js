@@ -1,6 +1,5 @@
 // The source, with counters, advice and findings beside its lines. Quiet stretches are folded.
 
-const CONTEXT_LINES = 5;
 const TOKENS = new RegExp(
   [
     /(\/\/.*|\/\*.*?\*\/)/,
@@ -23,6 +22,20 @@ function colouredCode(line) {
   return setChildren(html("code"), parts);
 }
 
+/**
+ * The lines to show with one: its function if that is short, or else a few neighbours.
+ * @param {string[]} lines
+ * @param {number} line
+ */
+function linesAround(lines, line) {
+  const reach = 20;
+  const atMargin = (/** @type {number} */ number) => /^[^\s#{]/.test(lines[number - 1] ?? "");
+  const first = sequence(reach, line - reach + 1).findLast(atMargin) ?? line;
+  const last = sequence(reach, line).find(atMargin) ?? line;
+  const inKernel = /__global__|__device__/.test(lines[first - 1] ?? "");
+  return inKernel ? sequence(last - first + 1, first) : sequence(5, line - 2);
+}
+
 /** @typedef {{costs: Child[], remarks: Child[], row?: HTMLElement}} LineNotes */
 
 class SourceView {
@@ -40,9 +53,14 @@ class SourceView {
     this.run = run;
     if (accesses) this.addCounters(accesses);
     for (const place of places) this.notesAt(place);
-    for (const { place, severity, kind, message, notes } of run.findings) {
+    for (const { place, severity, kind, message, notes, launch } of run.findings) {
       this.notesAt(place).remarks.push(
-        html("p", `remark ${severity}`, html("b", {}, kind), ` ${message}`),
+        html(
+          "p",
+          `remark ${severity}`,
+          html("b", {}, kind),
+          launch ? ` in launch ${launch}: ${message}` : ` ${message}`,
+        ),
       );
       for (const [where] of notes) this.notesAt(where);
     }
@@ -109,9 +127,7 @@ class SourceView {
       const fold = button("fold", () => fold.replaceWith(rows()), words);
       listing.append(last - first < 3 ? rows() : fold);
     };
-    const near = [...notes.keys()].flatMap((line) =>
-      line ? sequence(2 * CONTEXT_LINES - 1, line - CONTEXT_LINES) : [0],
-    );
+    const near = [...notes.keys()].flatMap((line) => (line ? linesAround(lines, line) : [0]));
     let next = 1;
     for (const line of sortedDistinct(near)) {
       if (!notes.has(line) && (line < 1 || line > lines.length)) continue;

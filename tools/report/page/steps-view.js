@@ -1,7 +1,7 @@
 // The program's steps from left to right, in one lane for each stream.
 
 const STRETCHES_AT_ONCE = 100;
-const STEPS_IN_A_STACK = 3;
+const STEPS_IN_A_STACK = 4;
 
 /** @param {Profile} profile */
 function launchShape({ grid, block }) {
@@ -64,7 +64,14 @@ class StepsView {
     if (!number) {
       const reveal = () => this.runView.source?.reveal(step[1]);
       const verb = html("span", "verb", step[0]);
-      return button({ class: `step ${step[0]}`, title }, reveal, verb, " ", ...words);
+      return button(
+        { class: `step ${step[0]}`, title },
+        reveal,
+        html("span", "order", `${index + 1} `),
+        verb,
+        " ",
+        ...words,
+      );
     }
     const flagged = this.runView.findingsOf(number).length > 0;
     return button(

@@ -26,22 +26,25 @@ class ThreadPanel {
     const range = { min: 0, max: blocks - 1, value: 0 };
     this.field = numberField("Block", range, (block) => view.chooseBlock(block));
     const warps = counted(Math.ceil(threadsPerBlock / WARP_SIZE), "warp");
-    const shape = `${counted(blocks, "block")} of ${counted(threadsPerBlock, "thread")} (${warps})`;
+    const shape = `${counted(blocks, "block")} of ${counted(threadsPerBlock, "thread")} (${warps} a block)`;
+    const divider = blockOutline(profile.block).hasWarpGaps ? "Gaps" : "Lines";
     const spare = `${figure(profile.spare)} spare: no global memory touched`;
     this.root = html(
       "div",
       "panel threads",
-      html("div", "panel-head", html("h3", {}, "Threads"), html("span", "quiet", shape)),
+      html("div", "panel-head", html("h3", {}, "Threads")),
       html(
         "p",
         "coverage",
+        html("span", "quiet about", shape),
         `${figure(blocks * threadsPerBlock)} in all`,
         profile.spare > 0 && html("b", {}, `, ${spare}`),
       ),
       this.map?.root,
       this.map && html("label", "zoom", "The whole grid is above. Zoom in on block", this.field),
       this.board.root,
-      threadsPerBlock > WARP_SIZE && html("p", "quiet", "Dark lines divide a block into warps."),
+      threadsPerBlock > WARP_SIZE && html("p", "quiet", `${divider} divide a block into warps.`),
+      profile.spare > 0 && view.overruns && html("p", "quiet", UNCOUNTED),
     );
   }
 
@@ -86,7 +89,7 @@ class ThreadPanel {
     this.board.arrange(threadLayout(profile, this.blocks, width));
     const count = Math.ceil(blocks / this.blocksPerMapCell);
     const keepsRows = dimensions(profile.grid) > 1 && count === blocks && profile.grid[0] <= 64;
-    const columns = keepsRows ? profile.grid[0] : 64;
+    const columns = keepsRows ? profile.grid[0] : Math.min(count, count <= 256 ? 32 : 64);
     const pitch = Math.min(width / columns, (9 * rem()) / Math.ceil(count / columns), rem());
     this.map?.arrange(rowsLayout(count, columns, Math.max(4, Math.floor(pitch))));
   }

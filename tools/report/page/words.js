@@ -57,6 +57,10 @@ function someOf(items, limit, total = items.length) {
  */
 function indexList(indices) {
   const sorted = sortedDistinct(indices);
+  const stride = sorted[1] - sorted[0];
+  if (sorted.length > 6 && stride > 1 && sorted.every((at, i) => at === sorted[0] + i * stride)) {
+    return `${sorted.slice(0, 3).join(", ")}, …, ${sorted.at(-1)}`;
+  }
   const parts = [];
   let next = 0;
   while (next < sorted.length && parts.length < 6) {
