@@ -103,6 +103,23 @@ void checked_growth(benchmark::State& state) {
 }
 BENCHMARK(checked_growth)->Iterations(3);
 
+// The whole run's time with a page, or with explanations, over the same run without.
+void reporting_cost(benchmark::State& state, const char* source, const char* setting) {
+  const Folder folder;
+  const Program program(source_dir / "tests/programs" / source, {"-O3"});
+  const std::string wanted =
+      setting != nullptr ? setting : "GPULEARN_REPORT=" + folder / "run.html";
+  compare_on_cpu_clock(
+      state, [&] { program.output({"ELEMENTS=16777216"}); },
+      [&] {
+        program.output({"ELEMENTS=16777216", wanted});
+      });
+}
+BENCHMARK_CAPTURE(reporting_cost, workloads, "workloads.cu", nullptr)->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, explained, "workloads.cu", "GPULEARN_EXPLAIN=1")->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, reduction, "growth.cu", nullptr)->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, launches, "many_launches.cu", nullptr)->Iterations(7);
+
 void ten_thousand_launches(benchmark::State& state) {
   const Folder folder;
   const Program program(

@@ -26,6 +26,22 @@ inline std::string program(const std::string& name) {
   return read_file(source_dir / "tests/programs" / name);
 }
 
+// What a CMake script prints, given a JSON file's text as ${json}. CMake's is a real parser.
+inline std::string with_json(const std::string& file, const std::string& script) {
+  const Folder folder;
+  return run({CMAKE_PATH, "-DFILE=" + file, "-P",
+              folder.write("read.cmake", "file(READ \"${FILE}\" json)\n" + script)})
+      .output;
+}
+
+// One value, by keys such as "launches 0 kernel".
+inline std::string json_value(const std::string& file, const std::string& keys) {
+  std::string output =
+      with_json(file, "string(JSON value GET \"${json}\" " + keys + ")\nmessage(\"${value}\")\n");
+  output.pop_back();
+  return output;
+}
+
 // The kind of each finding, in order.
 inline std::vector<std::string> kinds_in(const std::string& output) {
   static const std::regex finding(R"((error|warning): \[([a-z-]+)\])");

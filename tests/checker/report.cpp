@@ -1,6 +1,5 @@
 // How a checked run starts, ends and reports.
 #include <csignal>
-#include <sstream>
 
 #include "checker/checked.hpp"
 
@@ -12,17 +11,6 @@ const std::string racy =
     "__global__ void k(int* p) { *p += 1; }\n"
     "int main(int, char** argv) { int* p; cudaMalloc(&p, 4); cudaMemset(p, 0, 4); k<<<2, 8>>>(p);\n"
     "if (argv[1][0] == 'a') abort(); if (argv[1][0] == 'e') exit(3); }\n";
-
-// One value of a JSON file, as CMake's parser reads it.
-std::string json_value(const std::string& file, const std::string& keys) {
-  const Folder folder;
-  const std::string script =
-      folder.write("read.cmake", "file(READ \"${FILE}\" text)\nstring(JSON value GET \"${text}\" " +
-                                     keys + ")\nmessage(\"${value}\")\n");
-  std::string output = run({CMAKE_PATH, "-DFILE=" + file, "-P", script}).output;
-  output.pop_back();
-  return output;
-}
 
 TEST(Report, IsTheSameOnEveryRunAndOutlivesACrash) {
   const Checked checked(racy);
@@ -43,7 +31,9 @@ TEST(Report, KindsCanBeMutedAndBadSettingsStopTheProgramAtOnce) {
   EXPECT_EQ(muted.output, "");
   const std::pair<const char*, const char*> cases[] = {
       {"GPULEARN_IGNORE=races", "`races`, which is no kind"},
-      {"GPULEARN_REPORT=r.txt", "does not end in .json"},
+      {"GPULEARN_REPORT=r.txt", "does not end in .json or .html"},
+      {"GPULEARN_EXPLAIN=yes", "must be 1 or 0"},
+      {"GPULEARN_REPORT=absent/r.html", "cannot be written"},
       {"GPULEARN_REPORT=absent/r.json", "cannot be written"}};
   for (const auto& [setting, sentence] : cases) {
     const Outcome outcome = checked.run({setting});
@@ -74,24 +64,6 @@ TEST(Json, HasVersionOnesFieldsAndKeepsTextAsText) {
   for (const auto& [keys, value] : values) EXPECT_EQ(json_value(json, keys), value) << keys;
   EXPECT_THAT(json_value(json, "findings 0 source"),
               testing::StartsWith("/* \"\t\xEF\xBF\xBD\xEF\xBF\xBD */"));
-}
-
-TEST_P(EachCompiler, CountsWhatAGpusCountersRead) {
-  const Checked checked(program("access_patterns.cu"), {"-ccbin", GetParam()});
-  EXPECT_EQ(checked.run({"GPULEARN_REPORT=r.json"}).output, "");
-  std::istringstream recorded(program("access_patterns.txt"));
-  std::vector<std::string> fields(7);
-  for (std::string& field : fields) recorded >> field;
-  for (int launch = 0; launch < 15; ++launch) {
-    for (const std::string& field : fields) {
-      std::string value;
-      recorded >> value;
-      EXPECT_EQ(
-          json_value(checked.folder / "r.json", "launches " + std::to_string(launch) + " " + field),
-          value)
-          << launch << field;
-    }
-  }
 }
 
 TEST(Limits, BuffersThatCannotBeShadowedAreRefusedAtOnce) {

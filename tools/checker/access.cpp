@@ -6,7 +6,7 @@
 
 #include "checker/checks.hpp"
 #include "checker/races.hpp"
-#include "checker/record/record.hpp"
+#include "checker/record/requests.hpp"
 
 namespace gpulearn::checker {
 namespace {
@@ -107,8 +107,8 @@ void begin_accesses_in_block() {
 
 // Nearly all of a kernel's accesses are of one aligned word that is set, in a buffer that the block
 // has met already. This does for them just what access_by_kernel would.
-template <bool Writes>
-void on_word_access(Address address, const void* instruction) {
+template <bool Writes, bool Records>
+[[gnu::noinline]] void word_access(Address address, const void* instruction) {
   Buffer* buffer =
       arena.contains(address) ? granules[(address - arena.start) >> granule_shift] : nullptr;
   if (buffer != nullptr && sim::in_kernel() && buffer->quick_in_block == block->began &&
@@ -122,12 +122,18 @@ void on_word_access(Address address, const void* instruction) {
         (Writes || buffer->all_set || shadow.is_set[offset / 4] != 0) &&
         races::passes_quickly<Writes>(*buffer, offset / 4, made)) {
       if (Writes && !buffer->all_set) note_written(*buffer, offset / 4, 1);
-      if (record::enabled)
-        record::word_access(address, Writes ? report::Op::write : report::Op::read, made);
+      if (Records)
+        record::add_access(address, 4, Writes ? report::Op::write : report::Op::read, made);
       return;
     }
   }
   on_access({address, 4, Writes, Mode::plain, instruction});
+}
+
+template <bool Writes>
+void on_word_access(Address address, const void* instruction) {
+  record::enabled ? word_access<Writes, true>(address, instruction)
+                  : word_access<Writes, false>(address, instruction);
 }
 
 template void on_word_access<false>(Address, const void*);

@@ -1,6 +1,7 @@
 // What each request would cost a GPU: sectors of global memory, or passes over the shared banks.
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include "checker/record/record.hpp"
 
@@ -14,21 +15,31 @@ struct Tally {
   report::LineCost line;
   unsigned origin;
   Tally* other_array;
-  std::uint64_t last_shape = 0;  // Most requests have the shape of the last, and so its cost.
-  Cost last_cost{};
+};
+
+// Most requests have one of a few shapes, whose costs are kept.
+struct Known {
+  std::uint64_t shape = 0;
+  Cost cost;
 };
 
 struct Tallies {
   std::deque<Tally> all;
   std::array<Tally*, Record::max_origins> by_origin{};
+  std::array<Known, 1024> known{};
 };
 
-Cost global_cost(const Request& request) {
-  std::array<Address, 32> sorted = request.addresses;
-  std::sort(sorted.begin(), sorted.begin() + request.count);
+Cost global_cost(const Buffer& buffer, const Request& request) {
+  // A __device__ variable lies wherever the CPU's linker put it. Take it to start a sector.
+  const Address skew = buffer.range.start % 32;
+  std::array<Address, 32> sorted{};
+  unsigned count = 0;
+  request.for_each_lane(
+      [&](unsigned /*lane*/, Address address) { sorted[count++] = address - skew; });
+  std::sort(sorted.begin(), sorted.begin() + count);
   Cost cost;
   Count addresses = 0;
-  for (unsigned i = 0; i < request.count; ++i) {
+  for (unsigned i = 0; i < count; ++i) {
     addresses += i == 0 || sorted[i] != sorted[i - 1] ? 1 : 0;
     cost.sectors += i == 0 || sorted[i] / 32 != sorted[i - 1] / 32 ? 1 : 0;
   }
@@ -49,9 +60,7 @@ bool lanes_pair_up(const std::array<Address, 32>& by_lane, unsigned flip) {
 // go by half or quarter warps, or by twice as many lanes if a load's lanes read in pairs.
 Cost shared_cost(const Request& request) {
   std::array<Address, 32> by_lane{};
-  unsigned lanes = request.lanes;
-  for (unsigned i = 0; i < request.count; ++i, lanes &= lanes - 1)
-    by_lane[__builtin_ctz(lanes)] = request.addresses[i];
+  request.for_each_lane([&](unsigned lane, Address address) { by_lane[lane] = address; });
   const unsigned unit = std::max(request.bytes, 4U);
   unsigned group = 128 / unit;
   if (group < 32 && request.op == Op::read &&
@@ -76,25 +85,26 @@ Cost shared_cost(const Request& request) {
 
 // The step in bytes between most neighbouring lanes, or 0.
 long long usual_stride(const Request& request) {
-  if (request.count < 2) return 0;
-  const Address stride = request.addresses[1] - request.addresses[0];
-  unsigned agree = 0;
-  for (unsigned i = 1; i < request.count; ++i)
-    agree += request.addresses[i] - request.addresses[i - 1] == stride ? 1 : 0;
-  return 2 * agree >= request.count ? static_cast<long long>(stride) : 0;
+  if (request.scattered == nullptr && !request.has_gaps()) return request.stride;
+  std::map<long long, int> votes;
+  Address previous = 0;
+  request.for_each_lane([&](unsigned /*lane*/, Address address) {
+    if (previous != 0) ++votes[static_cast<long long>(address - previous)];
+    previous = address;
+  });
+  for (const auto& [stride, count] : votes) {
+    if (2 * count >= __builtin_popcount(request.lanes)) return stride;
+  }
+  return 0;
 }
 
-[[gnu::noinline]] void learn_shape(Tally& tally, const Buffer& buffer, const Request& request) {
-  Cost& cost = tally.last_cost = buffer.is_shared() ? shared_cost(request) : global_cost(request);
-  const unsigned from_first = request.lanes >> __builtin_ctz(request.lanes);
+[[gnu::noinline]] Cost cost_of(const Buffer& buffer, const Request& request) {
+  Cost cost = buffer.is_shared() ? shared_cost(request) : global_cost(buffer, request);
   cost.requests = 1;
-  cost.lanes = request.count;
-  cost.gappy_requests = (from_first & (from_first + 1)) != 0 ? 1 : 0;
-  cost.single_addresses = request.count > 1 && request.lowest == request.highest ? 1 : 0;
-  tally.last_shape = request.shape + request.bytes;
-  const Count waste = cost.sectors - cost.ideal_sectors + cost.conflicts;
-  if (waste > tally.line.worst.waste)
-    tally.line.worst = {waste, usual_stride(request), request.bytes, element_size(buffer)};
+  cost.lanes = __builtin_popcount(request.lanes);
+  cost.gappy_requests = request.has_gaps() ? 1 : 0;
+  cost.single_addresses = cost.lanes > 1 && request.lowest == request.highest ? 1 : 0;
+  return cost;
 }
 
 }  // namespace
@@ -111,9 +121,19 @@ void add(const Buffer& buffer, const Request& request) {
         request.origin,
         first});
   }
-  if (tally->last_shape != request.shape + request.bytes || tally->line.cost.requests == 0)
-    learn_shape(*tally, buffer, request);
-  tally->line.cost += tally->last_cost;
+  // Moving a request by whole sectors, or by whole words of shared memory, changes no count.
+  const Address offset = (request.lowest - buffer.range.start) % (buffer.is_shared() ? 4 : 32);
+  const unsigned kind =
+      request.bytes << 3 | static_cast<unsigned>(request.op) << 1 | (buffer.is_shared() ? 1 : 0);
+  const std::uint64_t shape = mix(request.shape, offset << 8 | kind);
+  Known& known = tallies.known[shape % tallies.known.size()];
+  if (known.shape != shape) known = {shape, cost_of(buffer, request)};
+
+  report::LineCost& line = tally->line;
+  line.cost += known.cost;
+  const Count waste = known.cost.sectors - known.cost.ideal_sectors + known.cost.conflicts;
+  if (waste > line.worst.waste)
+    line.worst = {waste, usual_stride(request), request.bytes, element_size(buffer)};
 }
 
 std::vector<report::LineCost> take() {

@@ -31,26 +31,15 @@ class Touches {
   void add(Address start, const Request& request) {
     const unsigned shift = __builtin_ctzll(request.bytes | element_bytes_);
     if (counts_ == nullptr || shift < shift_) use_cells(shift);
-    const Count first = element_at(request.lowest - start);
-    const Count last = element_at(request.highest + request.bytes - 1 - start);
-    if (first >> bin_shift_ == last >> bin_shift_) {
-      claim(first, last, request.warp * 32 + __builtin_ctz(request.lanes));
-    } else {
-      claim_for_each_lane(start, request);
+    const unsigned first_thread = request.warp * 32;
+    if (request.scattered == nullptr && request.stride == request.bytes && !request.has_gaps()) {
+      return add_stretch(request.lowest - start, request.highest + request.bytes - start,
+                         first_thread + __builtin_ctz(request.lanes), request.bytes);
     }
-    const unsigned cells = request.bytes >> shift_;
-    const unsigned cell_shift = shift_;
-    std::uint8_t* const counts = counts_.get();
-    for (unsigned i = 0; i < request.count; ++i) {
-      const std::size_t cell = (request.addresses[i] - start) >> cell_shift;
-      for (std::size_t at = cell; at < cell + cells; ++at) {
-        if (counts[at] < 255) {
-          ++counts[at];
-        } else if (bin_shift_ == 0) {
-          ++beyond_255_[at];
-        }
-      }
-    }
+    request.for_each_lane([&](unsigned lane, Address address) {
+      add_stretch(address - start, address + request.bytes - start, first_thread + lane,
+                  request.bytes);
+    });
   }
 
   Coverage summary(bool with_picture) {
@@ -131,23 +120,42 @@ class Touches {
     }
   }
 
-  void claim(Count first, Count last, unsigned thread) {
-    Claim& claim = claims_[first >> bin_shift_];
-    if (claim.first == UINT64_MAX) {
-      claimed_.push_back(first >> bin_shift_);
-      claim = {first, last, block->number, thread};
+  // Consecutive threads, from `thread` on, each touch `bytes` of the offsets from `from` to `to`.
+  [[gnu::always_inline]] void add_stretch(std::size_t from, std::size_t to, unsigned thread,
+                                          unsigned bytes) {
+    const Count last = element_at(to - 1);
+    for (Count first = element_at(from); first <= last;) {
+      const Count number = first >> bin_shift_;
+      const Count end = std::min((number + 1) << bin_shift_, last + 1);
+      Claim& claim = claims_[number];
+      if (claim.first == UINT64_MAX) {
+        const auto lanes_before =
+            (std::max(first * element_bytes_, from) - from) >> __builtin_ctz(bytes);
+        claimed_.push_back(number);
+        claim = {first, first, block->number, thread + static_cast<unsigned>(lanes_before)};
+      }
+      claim.first = std::min(claim.first, first);
+      claim.last = std::max(claim.last, end - 1);
+      first = end;
     }
-    claim.first = std::min(claim.first, first);
-    claim.last = std::max(claim.last, last);
+    count_cells(from >> shift_, to >> shift_);
   }
 
-  void claim_for_each_lane(Address start, const Request& request) {
-    unsigned lanes = request.lanes;
-    for (unsigned i = 0; i < request.count; ++i, lanes &= lanes - 1) {
-      const std::size_t offset = request.addresses[i] - start;
-      const Count last = element_at(offset + request.bytes - 1);
-      for (Count element = element_at(offset); element <= last; ++element)
-        claim(element, element, request.warp * 32 + __builtin_ctz(lanes));
+  [[gnu::always_inline]] void count_cells(std::size_t cell, std::size_t end) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    std::uint8_t* const counts = counts_.get();
+    for (std::uint64_t eight = 0; cell + 8 <= end; cell += 8) {
+      std::memcpy(&eight, counts + cell, 8);
+      if ((eight & ones << 7) != 0) break;
+      eight += ones;
+      std::memcpy(counts + cell, &eight, 8);
+    }
+    for (; cell < end; ++cell) {
+      if (counts[cell] < 255) {
+        ++counts[cell];
+      } else if (bin_shift_ == 0) {
+        ++beyond_255_[cell];
+      }
     }
   }
 
@@ -162,6 +170,7 @@ class Touches {
   Count end_of_run(Count first, Count limit) const {
     const std::uint8_t* cells = counts_.get() + cell_of(first);
     const std::size_t length = cell_of(limit) - cell_of(first);
+    if (std::memcmp(cells, cells + 1, length - 1) == 0) return limit;  // The usual case, quickly.
     const std::uint8_t* other =
         std::find_if(cells, cells + length, [&](std::uint8_t count) { return count != *cells; });
     return first + std::max<Count>(element_at((other - cells) << shift_), 1);

@@ -35,11 +35,6 @@ void end_launch(bool completed);
 void finish();
 
 // ---- loops.cpp: which pass of which loops each thread of the running block is in.
-struct Passes {
-  std::uint64_t all = 0;  // A hash of them.
-  int outermost = -1;
-};
-inline thread_local Passes* passes = nullptr;  // For each thread.
 void reset_loops();
 unsigned enter_loop();
 void next_pass(unsigned depth);
@@ -47,16 +42,30 @@ void leave_loop(unsigned depth);
 
 // ---- requests.cpp: groups the accesses of a warp's lanes into requests, as a GPU would.
 struct Request {
+  Address address_of(unsigned lane) const {
+    return scattered != nullptr ? scattered[lane] : base + lane * static_cast<Address>(stride);
+  }
+  template <class Visit>
+  void for_each_lane(Visit visit) const {
+    for (unsigned rest = lanes; rest != 0; rest &= rest - 1)
+      visit(static_cast<unsigned>(__builtin_ctz(rest)), address_of(__builtin_ctz(rest)));
+  }
+  bool has_gaps() const {
+    const unsigned from_first = lanes >> __builtin_ctz(lanes);
+    return (from_first & (from_first + 1)) != 0;
+  }
+
   unsigned origin;
   Op op;
   unsigned bytes;  // For each lane.
   unsigned warp;
   int pass;
   unsigned lanes;  // A bit for each.
-  unsigned count;
-  std::array<Address, 32> addresses;  // Of the active lanes, in order.
-  Address lowest, highest;
-  std::uint64_t shape;  // A hash of the lanes, and of their addresses from the first one's sector.
+  Address base;
+  long long stride;
+  const Address* scattered = nullptr;
+  Address lowest = 0, highest = 0;
+  std::uint64_t shape = 0;  // A hash of the lanes, and of how far apart their addresses are.
 };
 
 // What the running launch's requests add up to.
@@ -69,7 +78,6 @@ inline Activity activity;
 inline thread_local unsigned phase = 0;  // The barriers that the running block has passed.
 
 void access(const Buffer& buffer, const Access& access, Record record);
-void word_access(Address address, Op op, Record record);
 void begin_block();
 // Call when no lane can join an earlier request any more: at a barrier, or when the block stops.
 void close_requests();

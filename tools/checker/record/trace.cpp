@@ -18,34 +18,43 @@ struct Tracing {
 
 // Each warp has its share of the room, so that a long loop is cut at the same pass in all of them.
 thread_local std::array<std::size_t, 32> room_of_warp;
+thread_local bool tracing_block = false;
+
+bool extend(report::Sweep& sweep, unsigned thread, long long element) {
+  if (thread != sweep.thread + sweep.threads) return false;
+  if (sweep.threads == 1) sweep.stride = element - sweep.element;
+  if (element != sweep.element + sweep.threads * sweep.stride) return false;
+  ++sweep.threads;
+  return true;
+}
 
 [[gnu::noinline]] void add_sweeps(const Buffer& buffer, const Request& request) {
   report::Trace& trace = the<Tracing>().trace;
   const std::size_t before = trace.sweeps.size();
   const std::size_t size = element_size(buffer);
   const auto width = static_cast<unsigned>((request.bytes + size - 1) / size);
-  unsigned lanes = request.lanes;
-  for (unsigned i = 0; i < request.count; ++i, lanes &= lanes - 1) {
-    const unsigned thread = request.warp * 32 + __builtin_ctz(lanes);
-    const auto element = static_cast<long long>((request.addresses[i] - buffer.range.start) / size);
-    if (i > 0) {
-      report::Sweep& sweep = trace.sweeps.back();
-      const bool is_next = thread == sweep.thread + sweep.threads;
-      if (is_next && sweep.threads == 1) sweep.stride = element - sweep.element;
-      if (is_next && element == sweep.element + sweep.threads * sweep.stride) {
-        ++sweep.threads;
-        continue;
-      }
-    }
-    trace.sweeps.push_back({block->number, thread, 1, buffer.number, request.op,
-                            place_of_origin(request.origin), phase, request.pass, element, 0,
-                            width});
+  const auto element_at = [&](Address address) {
+    return static_cast<long long>((address - buffer.range.start) / size);
+  };
+  const auto start_sweep = [&](unsigned lane, unsigned threads, long long stride) {
+    trace.sweeps.push_back({block->number, request.warp * 32 + lane, threads, buffer.number,
+                            request.op, place_of_origin(request.origin), phase, request.pass,
+                            element_at(request.address_of(lane)), stride, width});
+  };
+  const auto step = static_cast<long long>(size);
+  if (request.scattered == nullptr && !request.has_gaps() && request.stride % step == 0) {
+    start_sweep(__builtin_ctz(request.lanes), __builtin_popcount(request.lanes),
+                request.stride / step);
+  } else {
+    request.for_each_lane([&](unsigned lane, Address address) {
+      if (trace.sweeps.size() == before ||
+          !extend(trace.sweeps.back(), request.warp * 32 + lane, element_at(address)))
+        start_sweep(lane, 1, 0);
+    });
   }
   std::size_t& room = room_of_warp[request.warp];
   room -= std::min(room, trace.sweeps.size() - before);
 }
-
-thread_local bool tracing_block = false;
 
 }  // namespace
 
