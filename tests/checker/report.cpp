@@ -66,6 +66,18 @@ TEST(Json, HasVersionOnesFieldsAndKeepsTextAsText) {
               testing::StartsWith("/* \"\t\xEF\xBF\xBD\xEF\xBF\xBD */"));
 }
 
+TEST(Json, KeepsAKernelsNameAsText) {
+  // A deduced kernel has no address, so it goes by what the launch spells.
+  const Checked checked(
+      "template <int N, class T> __global__ void k(T) {}\n"
+      "int main() { k<sizeof(\"</script>\xFF\")><<<1, 1>>>(0); }");
+  EXPECT_EQ(checked.run({"GPULEARN_REPORT=r.json"}).status, 0);
+  EXPECT_THAT(json_value(checked.folder / "r.json", "launches 0 kernel"),
+              HasSubstr("\"</script>\xEF\xBF\xBD\""));
+  EXPECT_EQ(checked.run({"GPULEARN_REPORT=r.html"}).status, 0);
+  EXPECT_THAT(read_file(checked.folder / "r.html"), HasSubstr("\\\"\\u003c/script>\\ufffd"));
+}
+
 TEST(Limits, BuffersThatCannotBeShadowedAreRefusedAtOnce) {
   const Outcome outcome =
       Checked(

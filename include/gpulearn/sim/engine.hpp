@@ -156,6 +156,7 @@ struct Argument {
   const volatile void* pointer = nullptr;
   Element element{};
   long long number = 0;
+  long long row_length = 0;  // Of a view that has a shape().
 };
 
 struct Launch {

@@ -82,6 +82,12 @@ inline constexpr bool
                                 std::is_pointer_v<decltype(std::declval<const T&>().data())>>> =
         true;
 
+template <class T, class = void>
+inline constexpr bool has_rows = false;
+template <class T>
+inline constexpr bool has_rows<T, std::void_t<decltype(std::declval<const T&>().shape().cols)>> =
+    true;
+
 template <class T>
 Argument describe_argument([[maybe_unused]] const T& argument) {
   if constexpr (std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>) {
@@ -89,7 +95,9 @@ Argument describe_argument([[maybe_unused]] const T& argument) {
   } else if constexpr (std::is_integral_v<T>) {
     return {nullptr, {}, static_cast<long long>(argument)};
   } else if constexpr (is_view<T>) {
-    return describe_argument(argument.data());
+    Argument view = describe_argument(argument.data());
+    if constexpr (has_rows<T>) view.row_length = static_cast<long long>(argument.shape().cols);
+    return view;
   } else {
     return {};
   }

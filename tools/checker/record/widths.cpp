@@ -13,7 +13,17 @@ bool could_be_width(long long width, const report::Use& use) {
   return width > 1 && static_cast<Count>(width) < use.elements;
 }
 
-// The commonest step along x or y that is longer than a block's row could be on its own.
+Count width_from_view(const report::Use& use) {
+  for (const sim::Argument& argument : launch->arguments) {
+    const Buffer* buffer = buffer_near(address_of(argument.pointer));
+    if (buffer != nullptr && buffer->number == use.array &&
+        could_be_width(argument.row_length, use))
+      return argument.row_length;
+  }
+  return 0;
+}
+
+// The commonest long step between neighbouring threads, along x or y.
 Count width_from_trace(const report::Profile& profile, const report::Use& use) {
   const unsigned row = profile.block[0];
   std::map<long long, int> votes;
@@ -50,10 +60,11 @@ Count width_from_sizes(const report::Use& use) {
 }  // namespace
 
 void guess_widths(report::Profile& profile) {
-  if (profile.block[1] == 1 && profile.grid[1] == 1) return;
+  const bool is_flat = profile.block[1] == 1 && profile.grid[1] == 1;
   for (report::Use& use : profile.uses) {
-    use.width = width_from_trace(profile, use);
-    if (use.width == 0) use.width = width_from_sizes(use);
+    use.width = width_from_view(use);
+    if (use.width == 0 && !is_flat) use.width = width_from_trace(profile, use);
+    if (use.width == 0 && !is_flat) use.width = width_from_sizes(use);
   }
 }
 
