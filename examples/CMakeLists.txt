@@ -7,6 +7,8 @@ foreach(example IN LISTS questions ITEMS sum_three_ways)
   add_dependencies(examples ${example})
 endforeach()
 
+add_subdirectory(ladders)
+
 set(steps "")
 foreach(example IN LISTS questions)
   list(APPEND steps COMMAND ${example})

@@ -45,12 +45,14 @@ class Raised {
   bool& flag_;
 };
 
+inline int in_rising_order(const void* left, const void* right) {
+  const double difference = *static_cast<const double*>(left) - *static_cast<const double*>(right);
+  return difference < 0 ? -1 : static_cast<int>(difference > 0);
+}
+
 template <class Doubles = std::vector<double>>
 double median(Doubles values) {
-  std::qsort(values.data(), values.size(), sizeof(double), [](const void* a, const void* b) {
-    const double difference = *static_cast<const double*>(a) - *static_cast<const double*>(b);
-    return difference < 0 ? -1 : static_cast<int>(difference > 0);
-  });
+  std::qsort(values.data(), values.size(), sizeof(double), in_rising_order);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 

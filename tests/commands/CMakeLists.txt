@@ -1,7 +1,7 @@
 add_executable(command_tests compiling.cpp driver.cpp failures.cpp)
 add_dependencies(command_tests gpulearn-cc)
 if(GPULEARN_BUILD_EXAMPLES)
-  target_sources(command_tests PRIVATE examples.cpp)
+  target_sources(command_tests PRIVATE examples.cpp ladders.cpp)
 endif()
 target_link_libraries(command_tests PRIVATE test_support)
 add_google_tests(command_tests)

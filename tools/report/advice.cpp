@@ -35,7 +35,7 @@ std::string cure_for_sectors(const Profile& profile, const Pattern& pattern) {
 
 std::string cure_for_conflicts(const Profile& profile, const Pattern& pattern) {
   const auto stride = static_cast<Count>(std::llabs(pattern.stride));
-  if (stride >= 64 && stride % 64 == 0) return "pad each row by one element";
+  if (stride == 64 || (stride > 0 && stride % 128 == 0)) return "pad each row by one element";
   if (stride == pattern.bytes && profile.block[0] < 32 && profile.block[1] > 1)
     return "a warp spans several rows that share banks, so make the block 32 wide";
   return "let neighbouring threads use neighbouring words";

@@ -121,10 +121,12 @@ struct Handover {
 }
 
 // A block's stacks do not fit in the nearest cache, so fetch one a little before its turn.
-inline void prefetch_stack([[maybe_unused]] const Context& context) {
+// Unless it is inlined at once, g++ takes it for a function that does nothing, and drops the call.
+[[gnu::always_inline]] inline void prefetch_stack([[maybe_unused]] const Context& context) {
 #ifndef GPULEARN_SIM_UCONTEXT
-  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) - 32);
-  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 32);
+  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) - 16);
+  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 48);
+  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 112);
 #endif
 }
 

@@ -97,12 +97,13 @@ inline void launch_bounds(long long max_threads, long long /*min_blocks*/ = 0) {
 
 // `seen` is the last launch in which this core met the declaration.
 template <std::size_t Bytes>
-void use_shared(unsigned long long& seen, Site site = {}) {
+void use_shared(unsigned long long& seen, const char* file = __builtin_FILE(),
+                int line = __builtin_LINE()) {
   static_assert(Bytes <= default_shared_limit,
                 "gpulearn: nvcc allows 48 KiB of __shared__ arrays, so use a smaller tile");
   if (seen == running_launch) return;
   seen = running_launch;
-  count_shared_bytes(Bytes, site);
+  count_shared_bytes(Bytes, {file, line});
 }
 
 template <class Reference>

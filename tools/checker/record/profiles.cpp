@@ -52,10 +52,12 @@ void name_uses(Profile& profile) {
   for (const sim::Argument& argument : launch->arguments) {
     const std::size_t length = std::strcspn(name, ",");
     const Buffer* buffer = buffer_near(address_of(argument.pointer));
-    const auto use = std::find_if(unnamed, profile.uses.end(), [&](const report::Use& it) {
-      return buffer != nullptr && it.array == buffer->number;
-    });
-    if (use != profile.uses.end()) {
+    const auto use = std::find_if(
+        profile.uses.begin(), profile.uses.end(),
+        [&](const report::Use& it) { return buffer != nullptr && it.array == buffer->number; });
+    if (use < unnamed) {  // One buffer, given twice.
+      use->name.append(" = ").append(name, length);
+    } else if (use != profile.uses.end()) {
       use->name.assign(name, length);
       std::rotate(unnamed++, use, use + 1);
     }

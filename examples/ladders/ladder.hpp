@@ -1,0 +1,96 @@
+// What the ladders share that is no part of any lesson: timing a rung, and printing the table.
+#pragma once
+
+#include <gpulearn/gpulearn.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "../support.hpp"
+
+namespace example {
+
+// The median times of `body`. The simulator runs it once, since its times say nothing anyway.
+template <class Body>
+gpulearn::Timing time_of(Body body) {
+  gpulearn::Timer timer;
+  const auto run = [&] { body(timer); };
+  const gpulearn::Timing first = timer.measure(run);
+  return gpulearn::simulated ? first : timer.median_of(first.kernel_ms > 100 ? 3 : 31, run);
+}
+
+// The kernel time of whatever `queue` puts in the default stream.
+template <class Queue>
+double kernel_ms(Queue queue) {
+  return time_of([&](gpulearn::Timer& timer) { timer.kernel(queue); }).kernel_ms;
+}
+
+// A wrong rung ends the program: its speed would mean nothing.
+inline void require(const gpulearn::Verdict& verdict, const std::string& rung,
+                    gpulearn::Index size) {
+  if (verdict) return;
+  throw std::runtime_error("result of `" + rung + "` at size " + std::to_string(size) + ": " +
+                           verdict.to_string());
+}
+
+class Table {
+ public:
+  // `work` is in bytes for GB/s, and in operations for GFLOP/s.
+  Table(const char* unit, const char* ceiling, double ms, double work)
+      : unit_(unit), ceiling_{ceiling, ms, work} {}
+
+  void add(const std::string& name, double ms, double work) { rungs_.push_back({name, ms, work}); }
+  void add_vendor(const char* name, double ms, double work) {
+    vendors_.push_back({name, ms, work});
+  }
+
+  // `explain` is a small run of this program that is worth explaining.
+  void print(const std::string& task, const char* explain) const {
+    std::printf("\n%s, on the %s:\n", task.c_str(), gpulearn::current_device().name.c_str());
+    if (gpulearn::simulated) std::printf("These are CPU times, and say nothing about a GPU.\n");
+    std::printf("  %-34s %10s %10s  share of the ceiling\n", "", "ms", unit_);
+    for (const Row& row : rungs_) print(row);
+    for (const Row& row : vendors_) print(row);
+    print(ceiling_);
+    for (const Row& row : vendors_) {
+      std::printf("The top rung has %.3f times the speed of %s.\n",
+                  rungs_.back().rate() / row.rate(), row.name.c_str());
+    }
+    if (gpulearn::simulated)
+      std::printf("For the counters that explain each step, run: GPULEARN_EXPLAIN=1 %s\n", explain);
+    std::printf("result: right on every rung\n");
+  }
+
+ private:
+  struct Row {
+    double rate() const { return work / std::max(ms, 1e-6) / 1e6; }
+    std::string name;
+    double ms;
+    double work;
+  };
+
+  void print(const Row& row) const {
+    const double share = row.rate() / ceiling_.rate();
+    const std::string bar(static_cast<size_t>(std::min(share, 1.1) * 30 + 0.5), '#');
+    std::printf("  %-34s %10.3f %10.1f %6.1f%% |%s\n", row.name.c_str(), row.ms, row.rate(),
+                100 * share, bar.c_str());
+  }
+
+  const char* unit_;
+  Row ceiling_;
+  std::vector<Row> rungs_, vendors_;
+};
+
+// For kernels that only move data, the ceiling is the GPU's own copy of `count` floats.
+inline Table table_under_a_copy(gpulearn::Index count) {
+  gpulearn::DeviceBuffer<float> from(count);
+  gpulearn::DeviceBuffer<float> to(count);
+  from.fill(1.0f);
+  const double ms = kernel_ms([&] { gpulearn::copy_async(nullptr, to, from); });
+  return {"GB/s", "ceiling: a device-to-device copy", ms, 8.0 * static_cast<double>(count)};
+}
+
+}  // namespace example
