@@ -74,7 +74,7 @@ void prepare_to_locate(const std::vector<const Spot*>& spots,
   for (const Address call : wanted) known.try_emplace(call);
 }
 
-const std::string& function_at(Address address) { return the<KnownCode>()[address].function; }
+std::string function_at(Address address) { return the<KnownCode>()[address].function; }
 
 report::Location locate(const Spot& spot) {
   prepare_to_locate({&spot});

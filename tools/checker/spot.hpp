@@ -38,7 +38,7 @@ struct Spot {
 // Makes locate() quick for all of these, and function_at() too, by looking them up together.
 void prepare_to_locate(const std::vector<const Spot*>& spots,
                        const std::vector<Address>& functions = {});
-const std::string& function_at(Address address);
+std::string function_at(Address address);
 // The innermost line that is the user's own, and not gpulearn's or the standard library's.
 report::Location locate(const Spot& spot);
 // Whether one of the calls is in a file whose path contains `part`.

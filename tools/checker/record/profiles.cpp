@@ -102,7 +102,7 @@ void complete_profiles() {
       look_up_places({profiles.kernels.begin() + profiles.completed, profiles.kernels.end()});
   for (; profiles.completed < profiles.kernels.size(); ++profiles.completed) {
     Profile& profile = the_report().profiles[profiles.completed];
-    const std::string& function = function_at(profiles.kernels[profiles.completed]);
+    const std::string function = function_at(profiles.kernels[profiles.completed]);
     if (!function.empty() && function != "??") profile.kernel = bare_name(function);
     merge_lines(profile, first_on_line);
     for (report::Use& use : profile.uses) {
