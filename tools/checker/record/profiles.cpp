@@ -98,8 +98,9 @@ void name_array(report::ArrayId number, const std::string& in_kernel) {
 // Adds to the new profiles what needs the debug information.
 void complete_profiles() {
   auto& profiles = the<Profiles>();
-  const std::vector<report::PlaceId>& first_on_line =
-      look_up_places({profiles.kernels.begin() + profiles.completed, profiles.kernels.end()});
+  const std::vector<Address> kernels(profiles.kernels.begin() + profiles.completed,
+                                     profiles.kernels.end());
+  const std::vector<report::PlaceId>& first_on_line = look_up_places(kernels);
   for (; profiles.completed < profiles.kernels.size(); ++profiles.completed) {
     Profile& profile = the_report().profiles[profiles.completed];
     const std::string function = function_at(profiles.kernels[profiles.completed]);
