@@ -1,4 +1,4 @@
-# An install that can be moved: nothing in it names the prefix.
+# An install that can be moved, because nothing in it names the prefix; and its archive.
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gpulearn)
@@ -15,4 +15,24 @@ install(DIRECTORY include/gpulearn TYPE INCLUDE)
 install(FILES cmake/gpulearn-config.cmake cmake/gpulearn-functions.cmake cmake/gpulearn-backend.cmake
               cmake/gpu_probe.cu ${PROJECT_BINARY_DIR}/gpulearn-config-version.cmake
         DESTINATION ${package_dir})
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# The single header lies beside the notebook that needs it.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/gpulearn/*.hpp)
+set(single_header ${PROJECT_BINARY_DIR}/single_header/gpulearn.hpp)
+add_custom_command(
+  OUTPUT ${single_header}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${single_header} -P ${CMAKE_CURRENT_LIST_DIR}/single_header.cmake
+  DEPENDS ${headers} ${CMAKE_CURRENT_LIST_DIR}/single_header.cmake
+  VERBATIM)
+add_custom_target(single_header ALL DEPENDS ${single_header})
+set(examples_dir ${CMAKE_INSTALL_DATADIR}/gpulearn/examples)
+install(FILES ${single_header} DESTINATION ${examples_dir})
+install(DIRECTORY examples/ DESTINATION ${examples_dir} REGEX "examples/(ladders/)?CMakeLists.txt|tour_page.cmake" EXCLUDE)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME gpulearn-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
