@@ -19,6 +19,15 @@ function(add_google_tests target)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${target})
 endfunction()
 
+# Sets `result` to a .cu file that includes the given ones. GoogleTest's headers take far longer to
+# compile than most files' tests, so a suite reads them once.
+function(as_one_file result)
+  list(TRANSFORM ARGN REPLACE "(.+)" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\1\"\n" OUTPUT_VARIABLE lines)
+  list(JOIN lines "" text)
+  file(CONFIGURE OUTPUT ${result}.cu CONTENT "${text}")
+  set(${result} ${CMAKE_CURRENT_BINARY_DIR}/${result}.cu PARENT_SCOPE)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(library)
 add_subdirectory(language)

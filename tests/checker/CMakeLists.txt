@@ -3,3 +3,4 @@ add_dependencies(checker_tests gpulearn-cc)
 target_link_libraries(checker_tests PRIVATE gpulearn::gpulearn test_support)
 target_compile_options(checker_tests PRIVATE -O0) # They compile far faster so.
 add_google_tests(checker_tests)
+set_target_properties(checker_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

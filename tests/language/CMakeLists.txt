@@ -1,5 +1,6 @@
 # Plain CUDA with <<<>>>, for both backends: the GPU keeps the simulator's tests true.
-gpulearn_add_executable(language_tests FAST atomics.cu blocks.cu groups.cu runtime.cu)
+as_one_file(language atomics.cu blocks.cu groups.cu runtime.cu)
+gpulearn_add_executable(language_tests FAST ${language})
 add_google_tests(language_tests)
 
 # Programs whose whole output was recorded on a GPU.

@@ -1,6 +1,6 @@
 # One suite for both backends.
-set(sources buffer.cu error.cu grid.cu host_file.cpp launch.cu range.cu span.cu thread_map.cu timer.cu
-            unchecked_file.cu verify.cu)
+as_one_file(core buffer.cu error.cu grid.cu launch.cu range.cu span.cu thread_map.cu timer.cu verify.cu)
+set(sources ${core} host_file.cpp unchecked_file.cu)
 
 if(_gpulearn_backend STREQUAL "cuda")
   gpulearn_add_executable(library_tests ${sources} thrust_and_cub.cu)

@@ -12,8 +12,6 @@ using gl::Threads;
 static_assert(gl::ceil_div(0, 4) == 0 && gl::ceil_div(8, 4) == 2 && gl::ceil_div(9, 4) == 3);
 static_assert(gl::ceil_div(-9, 4) == -2 && gl::ceil_div(LLONG_MAX, 2) == 1LL << 62);
 
-__global__ void nothing() {}
-
 TEST(Cover, RoundsUpToWholeBlocks) {
   EXPECT_EQ(gl::cover(0).block_count(), 0);
   EXPECT_EQ(gl::cover(1).blocks.x, 1U);

@@ -7,8 +7,6 @@ namespace {
 
 using testing::ElementsAre;
 
-const gl::Grid one_thread{gl::Blocks{1}, gl::Threads{1}};
-
 template <class T>
 __global__ void store(T* out, T value) {
   *out = value;
@@ -20,7 +18,6 @@ __global__ void mixed(const int* a, gl::Span<const int> b, gl::Span<int> flat, v
   flat[0] = *a + b[0] + (unused == nullptr ? 100 : 0);
 }
 __global__ void store_wild(gl::Index address) { *reinterpret_cast<int*>(address) = 1; }
-__global__ void nothing() {}
 
 TEST(Launch, ConvertsBuffersToPointersAndSpans) {
   const auto two = gl::to_device(std::vector<int>{2});

@@ -13,8 +13,6 @@ __global__ void write_all(gl::Span<int> values) { values[gl::global_index()] = 1
 __global__ void write_2d(gl::Span2D<int> values, int row, int col) { values[{row, col}] = 7; }
 __global__ void count_through_reference(gl::Span<int> total) { atomicAdd(&total[0], 1); }
 
-const gl::Grid one_thread{gl::Blocks{1}, gl::Threads{1}};
-
 TEST(Span, GivesARealReference) {
   auto total = gl::to_device(std::vector<int>{0});
   gl::launch(count_through_reference, gl::cover(512), total);

@@ -5,8 +5,6 @@
 
 namespace {
 
-const gl::Grid one_thread{gl::Blocks{1}, gl::Threads{1}};
-
 __global__ void count(int* launches) { ++*launches; }
 
 class Timer : public testing::Test {
@@ -48,11 +46,11 @@ TEST_F(Timer, MedianOfWarmsUpOnceAndRepeats) {
 }
 
 TEST_F(Timer, MisuseIsNamedAndLeavesItUsable) {
-  const auto nothing = [] {};
+  const auto no_work = [] {};
   const auto once = [&] { launch(); };
-  EXPECT_THAT(MESSAGE_OF(timer.measure(nothing)), Says(line_here(), "no kernel", "cpu_ms"));
+  EXPECT_THAT(MESSAGE_OF(timer.measure(no_work)), Says(line_here(), "no kernel", "cpu_ms"));
   EXPECT_THAT(MESSAGE_OF(launch()), Says("outside measure()", "wrap it"));
-  EXPECT_THAT(MESSAGE_OF(timer.kernel(nothing)), Says("outside measure()", "wrap it"));
+  EXPECT_THAT(MESSAGE_OF(timer.kernel(no_work)), Says("outside measure()", "wrap it"));
   EXPECT_THAT(MESSAGE_OF(timer.measure([&] { timer.measure(once); })),
               Says("inside measure()", "help"));
   EXPECT_THAT(MESSAGE_OF(timer.measure([&] { timer.kernel(once); })), Says("count twice", "help"));

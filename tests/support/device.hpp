@@ -13,6 +13,9 @@
 
 namespace gl = gpulearn;
 
+inline const gl::Grid one_thread{gl::Blocks{1}, gl::Threads{1}};
+[[maybe_unused]] static __global__ void nothing() {}
+
 // What the Error says that `statement` throws.
 #define MESSAGE_OF(...) message_of([&] { __VA_ARGS__; })
 
