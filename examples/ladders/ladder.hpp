@@ -4,6 +4,7 @@
 #include <gpulearn/gpulearn.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -74,7 +75,7 @@ class Table {
 
   void print(const Row& row) const {
     const double share = row.rate() / ceiling_.rate();
-    const std::string bar(static_cast<size_t>(std::min(share, 1.1) * 30 + 0.5), '#');
+    const std::string bar(std::lround(std::min(share, 1.1) * 30), '#');
     std::printf("  %-34s %10.3f %10.1f %6.1f%% |%s\n", row.name.c_str(), row.ms, row.rate(),
                 100 * share, bar.c_str());
   }
