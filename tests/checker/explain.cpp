@@ -90,6 +90,15 @@ TEST(Explain, MapsCountsAndAdvisesWithNoChangeToTheSource) {
   EXPECT_THAT(on_terminal("NO_COLOR=1"), Not(HasSubstr("\x1b")));
 }
 
+TEST(Explain, AFastBuildSaysThatItCannot) {
+  const Checked fast("__global__ void k() {}\nint main() { k<<<1, 1>>>(); k<<<1, 1>>>(); }",
+                     {"--fast"});
+  EXPECT_THAT(fast.run({"GPULEARN_EXPLAIN=1"}).output, SaysOnce("GPULEARN_EXPLAIN has no effect"));
+  EXPECT_THAT(fast.run({"GPULEARN_REPORT=r.html"}).output,
+              Says("GPULEARN_REPORT", "without --fast"));
+  EXPECT_EQ(fast.run().output, "");
+}
+
 TEST(Explain, PrintsWhatTheDocsShow) {
   const std::string page = read_file(source_dir / "docs/reports.md");
   const auto fenced = [&](const std::string& language) {

@@ -29,6 +29,12 @@ FILE is a .cu, .cpp, .c, object or library file.
 
 Flags that only tune GPU code, such as -arch, -gencode, -lineinfo, -rdc and -Xptxas, are accepted
 and do nothing.
+
+A checked program reads these variables when it runs:
+
+  GPULEARN_EXPLAIN=1         print who touched which element, and each line's counters
+  GPULEARN_REPORT=run.html   write them as a page; or as JSON, with run.json
+  GPULEARN_IGNORE=leak,race  mute those kinds of finding
 )";
 
 namespace {

@@ -94,6 +94,20 @@ inline void warn_of_unprinted_output() {
       "what that kernel printed\nhelp: call cudaDeviceSynchronize() after the launch");
 }
 
+// Returns a value, so that it can initialise a static and run once.
+inline bool warn_of_unanswered_settings() {
+  for (const char* name : {"GPULEARN_EXPLAIN", "GPULEARN_REPORT"}) {
+    const char* value = std::getenv(name);
+    if (observer != nullptr || value == nullptr || *value == '\0' || std::string(value) == "0")
+      continue;
+    tell_user(
+        format("gpulearn: warning: %s has no effect, because this program is not checked\n"
+               "help: build it with gpulearn-cc, and without --fast",
+               name));
+  }
+  return true;
+}
+
 GPULEARN_SIM_API cudaError_t run(const Launch& launch) {
   if (in_kernel()) reject_program("launches from kernels are not simulated", {nullptr, 0});
   const LockedDevice device;
@@ -104,6 +118,7 @@ GPULEARN_SIM_API cudaError_t run(const Launch& launch) {
   }
   if (device->unnoticed_fault != cudaSuccess) return cudaSuccess;
   [[maybe_unused]] static const int registered = std::atexit(warn_of_unprinted_output);
+  [[maybe_unused]] static const bool warned = warn_of_unanswered_settings();
   print_kernel_output();
 
   Job job(launch, ++device->launches, shared_limit_of(launch.kernel), core_count());
