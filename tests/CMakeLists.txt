@@ -40,6 +40,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(checker)
     add_subdirectory(page)
   endif()
+  add_subdirectory(docs)
   add_subdirectory(downstream)
 endif()
 
