@@ -58,9 +58,12 @@ std::vector<Excerpt> excerpts_in(const std::string& name, const std::string& pag
   std::istringstream stream(page);
   int number = 0;
   std::string line;
+  bool opens_indented_block = false;
   const auto read = [&] {
     ++number;
+    const bool follows_a_gap = line.empty();
     if (!std::getline(stream, line)) return false;
+    opens_indented_block = follows_a_gap && starts_with(line, "    ");
     line.erase(0, line.find_first_not_of(' '));
     return true;
   };
@@ -75,6 +78,8 @@ std::vector<Excerpt> excerpts_in(const std::string& name, const std::string& pag
     if (starts_with(line, "```")) {
       next.language = line.substr(3);
       while (read() && line != "```") next.text += line + "\n";
+    } else if (opens_indented_block && line.find_first_of(";{#") != std::string::npos) {
+      next.text = line;  // It looks like C++, and has no language.
     } else if (next.kind.empty()) {
       continue;
     } else if (starts_with(line, "|")) {
@@ -148,7 +153,8 @@ std::string problem_with(const Excerpt& excerpt) {
   if (excerpt.kind.empty()) {
     static const std::regex other("sh|cmake|text|json|yaml|xml|diff|make|python");
     if (std::regex_match(excerpt.language, other)) return "";
-    if (excerpt.language != "cpp") return "give the block a language, and cpp for C++ or CUDA";
+    if (excerpt.language != "cpp")
+      return "fence the block and name its language: cpp for C++ or CUDA";
     return is_in_a_program(lines) ? "" : "this code is in no file of examples/ or tests/";
   }
   if (excerpt.kind == "output" || excerpt.kind == "checked output") {
@@ -224,7 +230,7 @@ TEST(Excerpts, OfOutputMustBeWhatTheProgramPrints) {
 TEST(Excerpts, CannotEscapeChecking) {
   for (const char* page :
        {"```cpp\nint invented;\n```\n", "- item\n  ```cpp\n  int invented;\n  ```\n",
-        "```cuda\nint invented;\n```\n", "```\nint invented;\n```\n",
+        "```cuda\nint invented;\n```\n", "```\nint invented;\n```\n", "Text\n\n    int invented;\n",
         "<!-- form: README.md -->\n```text\nx\n```\n", "<!-- from: gone.cu -->\n```text\nx\n```\n",
         "<!-- from: README.md -->\n\n```text\nx\n```\n"}) {
     EXPECT_THAT(problems_in(page), testing::SizeIs(1)) << page;

@@ -59,7 +59,7 @@ Floats ramp(float first, float step) {
 
 namespace plain {
 
-Floats flat(Floats host) {
+Floats in_an_array(Floats host) {
   float* x;
   cudaMalloc(&x, bytes);
   cudaMemcpy(x, host.data(), bytes, cudaMemcpyHostToDevice);
@@ -76,7 +76,7 @@ Floats flat(Floats host) {
   return host;
 }
 
-Floats two_dimensions() {
+Floats in_a_matrix() {
   float* m;
   cudaMalloc(&m, rows * cols * sizeof(float));
   cudaMemset(m, 0, bytes);
@@ -144,7 +144,7 @@ __global__ void matrix(gl::Span2D<float> m) {
   if (m.shape().contains(at)) m[at] += m.shape().flat(at);
 }
 
-Floats flat(Floats host) {
+Floats in_an_array(Floats host) {
   gl::DeviceBuffer<float> x(n);
   x.copy_from(host);
   auto* kernel = one_each;
@@ -159,7 +159,7 @@ Floats flat(Floats host) {
   return host;
 }
 
-Floats two_dimensions() {
+Floats in_a_matrix() {
   gl::Shape shape{gl::Rows{rows}, gl::Cols{cols}};
   gl::DeviceBuffer2D<float> m(shape);
   m.fill(0);
@@ -253,8 +253,9 @@ int compare_all() {
   const auto both_give = [](const Floats& a, const Floats& b, const Floats& expected) {
     return a == expected && b == expected;
   };
-  agree("arrays", both_give(plain::flat(ramp(1, 1)), library::flat(ramp(1, 1)), ramp(1, 4)));
-  agree("matrices", both_give(plain::two_dimensions(), library::two_dimensions(), ramp(0, 1)));
+  agree("arrays",
+        both_give(plain::in_an_array(ramp(1, 1)), library::in_an_array(ramp(1, 1)), ramp(1, 4)));
+  agree("matrices", both_give(plain::in_a_matrix(), library::in_a_matrix(), ramp(0, 1)));
   agree("streams", both_give(plain::in_streams(), library::in_streams(), ramp(5, 1)));
   compare_errors();
   compare_times();
