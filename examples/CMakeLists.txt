@@ -8,6 +8,7 @@ foreach(example IN LISTS questions ITEMS sum_three_ways)
 endforeach()
 
 add_subdirectory(ladders)
+add_subdirectory(exercises)
 
 set(steps "")
 foreach(example IN LISTS questions)

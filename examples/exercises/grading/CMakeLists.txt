@@ -1,0 +1,26 @@
+# Grades one student's exercises under CTest, a test for each. docs/grading.md has the recipe.
+cmake_minimum_required(VERSION 3.25)
+project(gpulearn_grading LANGUAGES NONE)
+
+set(SUBMISSION "" CACHE PATH "The folder that holds the student's NN_name.cu files")
+set(BUILD_SECONDS 120 CACHE STRING "How long one exercise may take to compile")
+set(RUN_SECONDS 60 CACHE STRING "How long one exercise may run")
+find_program(GPULEARN_CC gpulearn-cc HINTS ${PROJECT_SOURCE_DIR}/../../../build/exercises/bin)
+if(NOT GPULEARN_CC OR NOT EXISTS "${GPULEARN_CC}")
+  message(FATAL_ERROR "gpulearn-cc was not found. Put it on the PATH, or give -DGPULEARN_CC=<its path>.")
+endif()
+if(NOT IS_DIRECTORY "${SUBMISSION}")
+  message(FATAL_ERROR "SUBMISSION is `${SUBMISSION}`, which is no folder. Give -DSUBMISSION=<the student's folder>.")
+endif()
+
+enable_testing()
+math(EXPR test_seconds "${BUILD_SECONDS} + ${RUN_SECONDS} + 30")
+file(GLOB checks ${PROJECT_SOURCE_DIR}/../checks/*.hpp)
+foreach(check IN LISTS checks)
+  cmake_path(GET check STEM name)
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_COMMAND} "-DGPULEARN_CC=${GPULEARN_CC}" "-DANSWER=${SUBMISSION}/${name}.cu"
+                   "-DWORK=${PROJECT_BINARY_DIR}/${name}" -DBUILD_SECONDS=${BUILD_SECONDS}
+                   -DRUN_SECONDS=${RUN_SECONDS} -P ${PROJECT_SOURCE_DIR}/grade.cmake)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds})
+endforeach()

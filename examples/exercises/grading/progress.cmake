@@ -1,0 +1,66 @@
+# Shows which of a student's exercises pass, and what the first of the others says.
+#
+#   cmake -DGPULEARN_CC=<gpulearn-cc> -DFOLDER=<the exercises> -DRESULTS=<a folder> -P progress.cmake
+#
+# An exercise that has passed is tried again only when it, the checks or the compiler has changed.
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/try.cmake)
+set(BUILD_SECONDS 120)
+set(RUN_SECONDS 60)
+
+file(GLOB_RECURSE shared_inputs "${FOLDER}/checks/*.hpp")
+file(GLOB sources "${FOLDER}/[0-9][0-9]_*.cu")
+
+# Sets `verdict` and `output`.
+function(try_unless_known name source)
+  set(WORK "${RESULTS}/${name}")
+  set(inputs "")
+  foreach(input IN LISTS shared_inputs source GPULEARN_CC)
+    file(SHA1 "${input}" hash)
+    string(APPEND inputs ${hash})
+  endforeach()
+  if(EXISTS "${WORK}/passed")
+    file(READ "${WORK}/passed" earlier)
+    list(POP_FRONT earlier earlier_inputs verdict)
+    if(earlier_inputs STREQUAL inputs)
+      return(PROPAGATE verdict)
+    endif()
+  endif()
+  try_exercise(${name} "${source}")
+  if(verdict MATCHES "^(passed|right results)")
+    file(WRITE "${WORK}/passed" "${inputs};${verdict}")
+  endif()
+  return(PROPAGATE verdict output)
+endfunction()
+
+set(done 0)
+set(next "")
+message("")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  # Compiling takes seconds, so a later exercise that still has blanks is not built.
+  file(STRINGS "${source}" blanks REGEX "^[^/]*BLANK\\(")
+  if(next AND blanks)
+    set(verdict "has blanks")
+  else()
+    try_unless_known(${name} "${source}")
+  endif()
+
+  set(mark " ")
+  if(verdict MATCHES "^(passed|right results)")
+    set(mark "x")
+    math(EXPR done "${done} + 1")
+  elseif(NOT next)
+    set(next "${source}")
+    set(next_output "${output}\nIt ran in ${RESULTS}/${name}.")
+  endif()
+  string(SUBSTRING "${name}                    " 0 20 padded)
+  message("  [${mark}] ${padded}${verdict}")
+endforeach()
+
+list(LENGTH sources count)
+if(next)
+  message("\n${next_output}\n\n${done} of ${count} done. Next: ${next}")
+else()
+  message("\nAll ${count} are done.")
+endif()
