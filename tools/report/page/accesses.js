@@ -202,7 +202,7 @@ class Accesses {
     }
     if (trace?.cut) gaps.push("The trace stops early, so later accesses are missing from it.");
     if (!lines) gaps.push("There are no counters for single lines.");
-    const all = [...gaps, ...left_out];
-    return all.length > 0 ? [...all, "The counts are still exact."] : [];
+    if (left_out.length > 0) return [...gaps, ...left_out];
+    return gaps.length > 0 ? [...gaps, "The counts are still exact."] : [];
   }
 }

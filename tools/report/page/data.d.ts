@@ -60,7 +60,7 @@ interface Profile {
   lines?: LineCost[];
   /** Absent if it did not fit. */
   trace?: Trace;
-  /** A sentence for each kind of detail that this profile leaves out. */
+  /** Why the counts are not those of the whole launch, if they are not. */
   left_out?: string[];
 }
 
