@@ -41,6 +41,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(page)
   endif()
   add_subdirectory(docs)
+  add_subdirectory(exercises)
   add_subdirectory(downstream)
 endif()
 

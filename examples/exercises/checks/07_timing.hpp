@@ -2,6 +2,7 @@
 // right time has to lie between two such stamps, however fast or busy the machine is.
 #pragma once
 
+#include <gpulearn/launch.hpp>
 #include <gpulearn/stream.hpp>
 
 #include <ctime>
@@ -27,27 +28,30 @@ __global__ void churn(float* x, int n, int rounds) {
 
 }  // namespace exercise
 
-// The work to be timed.
+// The work to be timed. Each step only queues its work, on the default stream.
 class Job {
  public:
-  explicit Job(int n) : host_(exercise::random_values<float>(n, 1)), device_(n) {}
+  explicit Job(int n) : host_(n), device_(n) {
+    host_.copy_from(exercise::random_values<float>(n, 1));
+  }
 
   void upload() {
     step(0, [&] {
       linger();
-      device_.copy_from(host_);
+      gpulearn::copy_async(nullptr, device_, host_);
     });
   }
-  // Like any launch, it returns before the kernel has run.
   void launch() {
     const int n = static_cast<int>(device_.size());
     const int rounds = gpulearn::simulated ? 100 : 200'000;
-    step(1, [&] { exercise::churn<<<(n + 255) / 256, 256>>>(device_.data(), n, rounds); });
+    step(1, [&] {
+      gpulearn::launch_async(nullptr, exercise::churn, gpulearn::cover(n), device_, n, rounds);
+    });
   }
   void download() {
     step(2, [&] {
-      device_.copy_to(host_);
       linger();
+      gpulearn::copy_async(nullptr, host_, device_);
     });
   }
 
@@ -74,7 +78,7 @@ class Job {
     nanosleep(&five_ms, nullptr);
   }
 
-  std::vector<float> host_;
+  gpulearn::PinnedBuffer<float> host_;
   gpulearn::DeviceBuffer<float> device_;
 };
 

@@ -3,6 +3,8 @@
 
 #include "common/stream_log.hpp"  // It must come first.
 
+#include <gpulearn/launch.hpp>
+
 #include "common/grade.hpp"
 
 void solve(const float* in, float* out, float* device, int n);
@@ -17,11 +19,13 @@ __global__ void double_and_add_one(float* x, int n) {
 
 }  // namespace exercise
 
-// Queues the kernel on `count` elements of device memory.
+// Queues the kernel on `count` elements of device memory. In plain CUDA, that is:
+//   double_and_add_one<<<blocks, threads, 0, stream>>>(chunk, count);
 inline void process(float* chunk, int count, cudaStream_t stream) {
   if (count == 0) return;
   exercise::stream_log.kernel(stream);
-  exercise::double_and_add_one<<<(count + 255) / 256, 256, 0, stream>>>(chunk, count);
+  gpulearn::launch_async(stream, exercise::double_and_add_one, gpulearn::cover(count), chunk,
+                         count);
 }
 
 namespace exercise {

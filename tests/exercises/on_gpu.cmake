@@ -1,0 +1,19 @@
+# Builds one exercise with nvcc. Its starter must stop at a blank, and its solution must pass.
+#
+#   cmake -DNVCC=<nvcc> -DNAME=<NN_name> -DWORK=<a folder> -P on_gpu.cmake
+cmake_minimum_required(VERSION 3.25)
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+file(MAKE_DIRECTORY ${WORK})
+
+function(expect program source expected_status expected_output)
+  execute_process(COMMAND ${NVCC} -std=c++17 -arch=native -Werror all-warnings -I ${root}/include
+                          ${root}/examples/exercises/${source} -o ${WORK}/${program} COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${WORK}/${program} WORKING_DIRECTORY ${WORK} TIMEOUT 60 RESULT_VARIABLE status
+                  OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT status EQUAL expected_status OR NOT output MATCHES "${expected_output}")
+    message(SEND_ERROR "${source} ended with ${status}, and said:\n${output}")
+  endif()
+endfunction()
+
+expect(starter ${NAME}.cu 1 "${NAME}.cu:[0-9]+: error: this blank is still to be filled in\nhelp: [a-z]")
+expect(solution solutions/${NAME}.cu 0 "not checked in this build.*PASSED: ${NAME} \\(results only\\)")
