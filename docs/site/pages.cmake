@@ -159,7 +159,7 @@ endfunction()
 function(convert_links page variable)
   set(rest "${${variable}}")
   set(done "")
-  # Either a span of code, which stays as it is, or a link.
+  # Either a span of code, in which nothing is a link, or a link.
   while(rest MATCHES "`[^`]*`|(!?)${open}([^${open}${close}]*)${close}\\(([^) ]+)\\)")
     set(match "${CMAKE_MATCH_0}")
     set(picture "${CMAKE_MATCH_1}")
@@ -179,6 +179,9 @@ function(convert_links page variable)
       else()
         set(match "<a href=\"${url}\">${label}</a>")
       endif()
+    elseif(match MATCHES "^`(.*'.*)`$") # Doxygen would take the ' for the end of a quotation.
+      string(REGEX REPLACE "[@&<>#%\"$${backslash}]|--" "${backslash}\\0" code "${CMAKE_MATCH_1}")
+      set(match "<code>${code}</code>")
     endif()
     string(APPEND done "${before}${match}")
   endwhile()
