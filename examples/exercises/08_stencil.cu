@@ -16,7 +16,7 @@ __global__ void stencil(const float* in, float* out, int n) {
 
   // The tile is longer than the block, so the first few threads load twice.
   for (int slot = threadIdx.x; slot < threads + 2 * radius; slot += threads) {
-    const int from = BLANK("the element that belongs in this slot", block_start, slot, radius);
+    const int from = BLANK("the element that belongs in this slot", block_start, slot);
     tile[slot] = BLANK("its value, or 0 if it lies beyond either end", in, from, n);
   }
   BLANK("wait until the whole block has filled the tile");
@@ -24,7 +24,7 @@ __global__ void stencil(const float* in, float* out, int n) {
   const int i = block_start + threadIdx.x;
   if (i < n) {
     float sum = 0;
-    BLANK("add up this thread's nine slots", sum, tile, radius);
+    BLANK("add up this thread's nine slots", sum, tile);
     out[i] = sum;
   }
 }

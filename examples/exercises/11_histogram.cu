@@ -12,13 +12,13 @@ constexpr int threads = 256;
 __global__ void count_letters(const char* text, int* counts, int n) {
   __shared__ int bins[letters];
   const int t = threadIdx.x;
-  BLANK("shared memory starts unset: zero the bins, and wait for that", bins, t, letters);
+  BLANK("shared memory starts unset: zero the bins, and wait for that", bins, t);
 
   for (int i = blockIdx.x * blockDim.x + t; i < n; i += gridDim.x * blockDim.x) {
-    BLANK("count this character, if it is a letter", bins, text, i, letters);
+    BLANK("count this character, if it is a letter", bins, text, i);
   }
 
-  BLANK("wait for the block, then add each bin to its count", counts, bins, t, letters);
+  BLANK("wait for the block, then add each bin to its count", counts, bins, t);
 }
 
 // text and counts are in device memory, and counts starts unset.

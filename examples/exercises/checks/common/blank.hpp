@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 // BLANK("what belongs here", the names that it needs...) stands for an expression or a statement.
+// In a kernel, list only its own variables: nvcc allows no reference to a constant of the file.
 #define BLANK(...) exercise::blank(__FILE__, __LINE__, __VA_ARGS__)
 
 #define EXERCISE_BLANK_MESSAGE "%s:%d: error: this blank is still to be filled in\nhelp: %s\n"
