@@ -16,7 +16,7 @@ install(FILES cmake/gpulearn-config.cmake cmake/gpulearn-functions.cmake cmake/g
               cmake/gpu_probe.cu ${PROJECT_BINARY_DIR}/gpulearn-config-version.cmake
         DESTINATION ${package_dir})
 install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN site EXCLUDE)
 
 # The single header lies beside the notebook that needs it.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/gpulearn/*.hpp)

@@ -48,7 +48,7 @@ endif()
 # Everything that nvcc compiles, for a machine that can build for CUDA but not run it.
 add_custom_target(kernels)
 add_dependencies(kernels library_tests language_tests)
-foreach(optional benchmarks examples)
+foreach(optional benchmarks examples plain_cuda)
   if(TARGET ${optional})
     add_dependencies(kernels ${optional})
   endif()

@@ -1,14 +1,17 @@
 // The switch for light and dark, colours for a diff, and a search through the text of every page.
 "use strict";
 
-const box = document.getElementById("search");
-const results = document.getElementById("results");
-let sections; // A promise, made when they are first needed.
+/** @typedef {{url: string, page: string, title: string, text: string}} Section */
+
+const box = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+const results = /** @type {HTMLElement} */ (document.getElementById("results"));
+/** @type {Promise<Section[]> | undefined} Made when they are first needed. */
+let sections;
 
 if (customElements.get("doxygen-awesome-dark-mode-toggle")) {
   const toggle = document.createElement("doxygen-awesome-dark-mode-toggle");
   toggle.title = "Light or dark";
-  toggle.updateIcon();
+  /** @type {HTMLElement & {updateIcon(): void}} */ (toggle).updateIcon();
   box.after(toggle);
 }
 
@@ -18,11 +21,14 @@ for (const block of document.querySelectorAll("div.fragment")) {
   for (const line of lines) line.classList.add(line.textContent[0] === "+" ? "added" : "removed");
 }
 
-/** Cuts a page at its headings and members. */
+/**
+ * Cuts a page at its headings and members.
+ * @param {[string, string]} entry
+ */
 function sectionsOf([file, html]) {
   const page = new DOMParser().parseFromString(html, "text/html");
-  const clean = (text) => text.replace(/[\s◆]+/g, " ").trim();
-  const name = clean(page.querySelector(".title").textContent).replace(
+  const clean = (/** @type {string} */ text) => text.replace(/[\s◆]+/g, " ").trim();
+  const name = clean(page.querySelector(".title")?.textContent ?? file).replace(
     / (Class|Struct|File|Namespace)( Template)? Reference.*/,
     "",
   );
@@ -35,30 +41,39 @@ function sectionsOf([file, html]) {
       const url = file + (anchor.id ? `#${anchor.id}` : anchor.getAttribute("href"));
       found.push({ url, page: name, title: clean(part.textContent), text: "" });
     } else {
-      found.at(-1).text += `${clean(part.textContent)} `;
+      found[found.length - 1].text += `${clean(part.textContent)} `;
     }
   }
   // A member with only a brief description has no heading, just its name in bold in a table.
   for (const bold of page.querySelectorAll(".memItemRight > b, .memTemplItemRight > b")) {
     const row = bold.closest("tr");
+    if (!row) continue;
     const url = `${file}#${row.className.replace("memitem:", "")}`;
-    const text = clean(`${row.textContent} ${row.nextElementSibling.textContent}`);
+    const text = clean(`${row.textContent} ${row.nextElementSibling?.textContent ?? ""}`);
     if (!file.includes("_8hpp")) found.push({ url, page: name, title: bold.textContent, text });
   }
   return found;
 }
 
-/** A script, unlike fetch(), also loads from a file: address. */
+/**
+ * A script, unlike fetch(), also loads from a file: address.
+ * @returns {Promise<Section[]>}
+ */
 function loadSections() {
   return new Promise((resolve) => {
     const script = document.createElement("script");
     script.src = "site-text.js";
-    script.onload = () => resolve(Object.entries(window.siteText).flatMap(sectionsOf));
+    script.onload = () =>
+      resolve(Object.entries(Reflect.get(window, "siteText")).flatMap(sectionsOf));
     document.head.append(script);
   });
 }
 
-/** 0 unless the section has every word. A title counts most, and sample programs least. */
+/**
+ * 0 unless the section has every word. A title counts most, and sample programs least.
+ * @param {Section} section
+ * @param {string[]} words
+ */
 function score(section, words) {
   const title = section.title.toLowerCase();
   const all = `${section.page} ${title} ${section.text}`.toLowerCase();
@@ -71,9 +86,13 @@ function score(section, words) {
   return weight * (1 + 10 * inTitle + Math.min(all.split(phrase).length - 1, 5));
 }
 
+/**
+ * @param {Section} section
+ * @param {string} word
+ */
 function linkTo(section, word) {
   const link = document.createElement("a");
-  const add = (tag, text) => {
+  const add = (/** @type {string} */ tag, /** @type {string} */ text) => {
     link.appendChild(document.createElement(tag)).textContent = text;
   };
   link.href = section.url;
@@ -85,13 +104,17 @@ function linkTo(section, word) {
 
 async function search() {
   const all = await (sections ??= loadSections());
-  const words = box.value.toLowerCase().replace(/\b(gl|gpulearn)::/g, "").match(/\S+/g) ?? [];
+  const words =
+    box.value
+      .toLowerCase()
+      .replace(/\b(gl|gpulearn)::/g, "")
+      .match(/\S+/g) ?? [];
   const links = all
     .map((section) => ({ section, score: score(section, words) }))
     .filter((match) => match.score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, 30)
-    .map((match) => linkTo(match.section, words[0]));
+    .map((match) => linkTo(match.section, words[0] ?? ""));
   results.replaceChildren(...(links.length > 0 ? links : ["No page has all of these words."]));
   results.hidden = words.length === 0;
   results.style.top = `${box.getBoundingClientRect().bottom + 6}px`;
@@ -101,8 +124,8 @@ box.addEventListener("input", search);
 box.addEventListener("focus", search);
 document.addEventListener("click", (event) => (results.hidden ||= event.target !== box));
 document.addEventListener("keydown", (event) => {
-  const stops = results.hidden ? [] : [box, ...results.children];
-  const at = stops.indexOf(document.activeElement);
+  const stops = results.hidden ? [] : [box, ...results.querySelectorAll("a")];
+  const at = stops.findIndex((stop) => stop === document.activeElement);
   if (event.key === "/" && event.target !== box) box.focus();
   else if (event.key === "Escape") results.hidden = true;
   else if (event.key === "Enter" && at === 0) stops[1]?.click();

@@ -35,6 +35,11 @@ TEST(Rewriter, LeavesThePreprocessedStandardLibraryAlone) {
   EXPECT_TRUE(rewrite(source, file).text == source);
 }
 
+TEST(Rewriter, WithoutTheHeadersTakesNoMemberForAHostFunction) {
+  const std::string source = "void flat() {}\n__global__ void k(Shape s) { s.flat(); }";
+  EXPECT_EQ(rewrite(source, "lab.cu", {false, false, false}).messages, "");
+}
+
 TEST(Rewriter, RefusesWhatNvccWould) {
   const std::pair<const char*, const char*> cases[] = {
       {"__global__ void k(int*) {}\nint main() { k(0); }", "kernel `k` is called without a launch"},

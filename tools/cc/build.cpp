@@ -143,7 +143,7 @@ class Build {
 };
 
 int print_rewritten(const Input& input) {
-  const Rewritten rewritten = rewrite(read_file(input.path), input.path);
+  const Rewritten rewritten = rewrite(read_file(input.path), input.path, {false, false, false});
   print_error(rewritten.messages);
   std::fwrite(rewritten.text.data(), 1, rewritten.text.size(), stdout);
   return rewritten.failed ? 1 : 0;

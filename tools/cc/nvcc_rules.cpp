@@ -93,6 +93,7 @@ void check_return_type(Unit& unit, const Function& kernel) {
 void check_call(Unit& unit, At at) {
   const std::string name = "`" + std::string(unit.tokens[at].text) + "`";
   const unsigned declared = unit.outline.declared_as(unit.tokens[at].text);
+  if (!unit.options.sees_headers && is_member(unit.tokens, at)) return;  // It may be a header's.
   if (opens_launch(unit.tokens, after_name(unit.tokens, at))) {
     if (declared == on_host || declared == on_device || declared == on_both) {
       unit.error(at, name + " is launched, but is not a kernel: declare it __global__");

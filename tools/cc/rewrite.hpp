@@ -10,6 +10,7 @@ namespace gpulearn::cc {
 struct RewriteOptions {
   bool checked = false;
   bool relaxed_constexpr = false;  // nvcc's --expt-relaxed-constexpr.
+  bool sees_headers = true;        // False for a file that has not been preprocessed.
 };
 
 struct Rewritten {
