@@ -85,9 +85,16 @@ inline void expect_starter_to_stop_at_a_blank(const std::string& name) {
   EXPECT_THAT(text.substr(start, text.find('\n', start) - start), Says("BLANK("));
 }
 
-// The solution itself is tried first.
-inline void expect_verdicts(const std::string& name, std::vector<Answer> answers) {
-  answers.insert(answers.begin(), {"the solution", right, {}});
+inline void expect_solution_to_pass(const std::string& name) {
+  const Folder folder;
+  build(folder, exercises / "solutions" / (name + ".cu"), strict);
+  const Outcome outcome = run_in(folder);
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.output, Says("PASSED: " + name + "\n"));
+  EXPECT_THAT(outcome.output, testing::Not(Says("warning")));
+}
+
+inline void expect_verdicts(const std::string& name, const std::vector<Answer>& answers) {
   const Folder folder;
   build(folder, folder.write("answers.cu", program_of(name, answers)), {"-I", exercises});
   for (size_t i = 0; i < answers.size(); ++i) {
@@ -107,5 +114,6 @@ inline void expect_verdicts(const std::string& name, std::vector<Answer> answers
 
 inline void expect_exercise(const std::string& name, const std::vector<Answer>& answers) {
   expect_starter_to_stop_at_a_blank(name);
+  expect_solution_to_pass(name);
   expect_verdicts(name, answers);
 }

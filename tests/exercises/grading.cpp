@@ -94,7 +94,7 @@ TEST(Exercise, WithoutTheCheckerSaysWhatWasNotCheckedAndStillSeesAStrayWrite) {
   EXPECT_THAT(run_in(folder, {"ANSWER=1"}).output, Says("wrote element 1000", "FAILED"));
 }
 
-TEST(Exercise, BlurBuildsInItsOwnFolderAndLeavesAPictureAndAPage) {
+TEST(Exercise, BlurLeavesAPictureAndAPageWithTheOtherCompilerToo) {
   const Folder folder;
   std::vector<std::string> flags = strict;
   flags.insert(flags.end(), {"-ccbin", compilers().back()});
