@@ -17,6 +17,7 @@ endfunction()
 
 set(examples "${root}/share/gpulearn/examples")
 expect("${examples}/hello_world.cu" 0 "Hello World!")
+expect("${examples}/exercises/solutions/01_vector_add.cu" 0 "PASSED")
 if(CHECKS)
   file(WRITE "${work}/lab.cu" "__global__ void k(int* p) { p[threadIdx.x] = 1; }\n"
                               "int main() { int* p; cudaMalloc(&p, 12); k<<<1, 4>>>(p); cudaFree(p); }\n")

@@ -121,6 +121,7 @@ Words Toolchain::checker_flags() const {
                      "-mllvm", "-tsan-instrument-atomics=0",
                      "-mllvm", "-tsan-distinguish-volatile"};
   }
+  if (!has_flag("-g")) flags.emplace_back("-fno-var-tracking");  // Lines are enough, and quicker.
   return flags += {"-O1",
                    "-fsanitize=bounds,alignment",
                    "-Wno-tsan",
