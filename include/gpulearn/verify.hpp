@@ -102,8 +102,11 @@ decltype(auto) on_host(const Range& range, [[maybe_unused]] Where where) {
 template <class Range>
 using HostRange = std::remove_reference_t<decltype(on_host(std::declval<const Range&>(), {}))>;
 
+// With some standard libraries, `[]` on a std::vector<bool> gives a stand-in for a bool.
 template <class Range>
-using NumberIn = std::decay_t<decltype(std::declval<const HostRange<Range>&>()[0])>;
+using NumberIn =
+    std::conditional_t<std::is_same_v<Range, std::vector<bool>>, bool,
+                       std::decay_t<decltype(std::declval<const HostRange<Range>&>()[0])>>;
 
 }  // namespace detail
 
@@ -130,10 +133,12 @@ Verdict verify(const Actual& actual, const Expected& expected,
   Verdict verdict;
   verdict.size = detail::size_of(got);
   for (size_t i = 0; i < std::size(got); ++i) {
-    if (detail::matches(got[i], wanted[i], tolerance)) continue;
+    const detail::NumberIn<Actual> value = got[i];
+    const detail::NumberIn<Expected> reference = wanted[i];
+    if (detail::matches(value, reference, tolerance)) continue;
     if (verdict.mismatches < 5) {
-      verdict.first[verdict.mismatches] = {static_cast<Index>(i), detail::digits_of(got[i]),
-                                           detail::digits_of(wanted[i])};
+      verdict.first[verdict.mismatches] = {static_cast<Index>(i), detail::digits_of(value),
+                                           detail::digits_of(reference)};
     }
     ++verdict.mismatches;
   }
