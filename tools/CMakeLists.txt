@@ -2,7 +2,10 @@
 # compiled as one file, which reads the standard headers once instead of a dozen times.
 function(gpulearn_tool target)
   target_compile_features(${target} PRIVATE cxx_std_17)
-  target_compile_options(${target} PRIVATE -O2)
+  # Some tests build them afresh, only to run them once.
+  if(NOT _GPULEARN_QUICK_TOOLS)
+    target_compile_options(${target} PRIVATE -O2)
+  endif()
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(PROJECT_IS_TOP_LEVEL)
     gpulearn_warnings(${target})

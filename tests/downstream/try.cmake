@@ -20,7 +20,7 @@ elseif(WAY STREQUAL "FetchContent")
   run(${git} commit --quiet --no-gpg-sign --message test)
   run(${git} tag test)
   # The other two ways cover the checker, which takes most of the time to build.
-  set(where "-DLOCATION=file://${work}/repository" -DGPULEARN_FAST=ON)
+  set(where "-DLOCATION=file://${work}/repository" -DGPULEARN_FAST=ON -D_GPULEARN_QUICK_TOOLS=ON)
 else()
   set(where "-DLOCATION=${SOURCE}")
 endif()
