@@ -35,7 +35,7 @@ struct Context {
   void* frame_pointer = nullptr;
   void* resume_at = nullptr;
 #ifdef __x86_64__
-  void* kept_registers[5] = {};
+  void* kept_registers[3] = {};
 #endif
 #endif
 #ifdef GPULEARN_SIM_ASAN
@@ -65,20 +65,16 @@ struct Handover {
       "movq %%rbx, 24(%0)\n\t"
       "movq %%r12, 32(%0)\n\t"
       "movq %%r13, 40(%0)\n\t"
-      "movq %%r14, 48(%0)\n\t"
-      "movq %%r15, 56(%0)\n\t"
       "movq 24(%1), %%rbx\n\t"
       "movq 32(%1), %%r12\n\t"
       "movq 40(%1), %%r13\n\t"
-      "movq 48(%1), %%r14\n\t"
-      "movq 56(%1), %%r15\n\t"
       "movq 0(%1), %%rsp\n\t"
       "movq 8(%1), %%rbp\n\t"
       "jmpq *16(%1)\n"
       "1:"
       : "+a"(from), "+d"(to)
       :
-      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11",  //
+      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r14", "r15",  //
         "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
 #ifdef __AVX512F__

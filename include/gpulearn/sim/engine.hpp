@@ -191,12 +191,24 @@ inline thread_local int unobserved_depth = 0;
 
 inline bool in_kernel() { return running_launch != 0; }
 
-// A thread's place in the queue of those that are ready to run.
+// A threadIdx in half the room.
+struct SmallIndex {
+  SmallIndex() = default;
+  SmallIndex(uint3 index)
+      : x(static_cast<std::uint16_t>(index.x)),
+        y(static_cast<std::uint16_t>(index.y)),
+        z(static_cast<std::uint16_t>(index.z)) {}
+  [[gnu::always_inline]] operator uint3() const { return {x, y, z}; }
+  std::uint16_t x = 0, y = 0, z = 0;
+};
+
+// A thread's place in the queue of those that are ready to run. All that a barrier needs lies in
+// one cache line, so that a whole block's turns stay in the nearest cache.
 struct Turn {
   Context context;
   Turn* next = nullptr;
-  uint3 index{};
-  unsigned rank = 0;
+  SmallIndex index;
+  std::uint16_t rank = 0;
   const char* stack_top = nullptr;
 };
 

@@ -19,15 +19,6 @@ inline void may_be_spinning() {
   if (++possible_spins % 16 == 0) let_others_run();
 }
 
-// A block's turns lie evenly spaced, so one further down the queue is found without walking it.
-[[gnu::always_inline]] inline void prefetch_later_turn(const Turn* self, const Turn* next) {
-  const auto from = reinterpret_cast<std::uintptr_t>(self);
-  const auto* later =
-      reinterpret_cast<const Turn*>(from + 8 * (reinterpret_cast<std::uintptr_t>(next) - from));
-  __builtin_prefetch(&later->context);
-  __builtin_prefetch(&later->next);
-}
-
 [[gnu::always_inline]] inline void prefetch_later_stack(const Turn* turn) {
   if (turn->next != nullptr && turn->next->next != nullptr)
     prefetch_stack(turn->next->next->context);
@@ -38,7 +29,6 @@ inline void may_be_spinning() {
   Turn* self = relay::current;
   if (Turn* next = self->next; __builtin_expect(next != nullptr, true)) {
     if (next == self) __builtin_unreachable();
-    prefetch_later_turn(self, next);
     relay::current = next;
     relay::previous = self;
     relay::passes += 1;

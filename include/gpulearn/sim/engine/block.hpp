@@ -183,7 +183,6 @@ class BlockRunner {
   Context* enter(Fiber* fiber) {
     relay::current = entered_ = fiber;
     threadIdx = fiber->index;
-    if (fiber->next != nullptr) prefetch_later_turn(fiber, fiber->next);
     prefetch_later_stack(fiber);
     return &fiber->context;
   }
