@@ -146,7 +146,7 @@ class BlockRunner {
     threads_ = static_cast<unsigned>(volume(blockDim));
     const unsigned rank = thread_rank();
     current().index = newest_ = threadIdx;
-    current().rank = rank;
+    current().rank = static_cast<std::uint16_t>(rank);
     started_ = rank + 1;
     running_ = static_cast<int>(threads_ - rank);
     barrier_ = {};
@@ -214,7 +214,7 @@ class BlockRunner {
       if (++index.x == size.x)
         index = index.y + 1 < size.y ? uint3{0, index.y + 1, index.z} : uint3{0, 0, index.z + 1};
       fiber->index = index;
-      fiber->rank = rank;
+      fiber->rank = static_cast<std::uint16_t>(rank);
       ready_.push(fiber);
     }
     newest_ = index;
