@@ -89,11 +89,6 @@ void merge(Learnt& into, const Learnt& from) {
   for (const auto& [log, entries] : from) into[log] = std::max(into[log], entries);
 }
 
-template <class Visit>
-void each_lane(unsigned lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
-}
-
 void publish(Log& log, const Snapshot& snapshot) {
   if (!log.snapshots.insert(snapshot.taken).second) return;
   for (const Fact& fact : snapshot.facts)
@@ -149,14 +144,14 @@ void warp_met(unsigned warp, unsigned group, bool orders_writes) {
   } else {
     state.pairs.resize(32);
     std::array<std::array<Tick, 2>, 32> known{};
-    each_lane(group, [&](unsigned lane) {
+    sim::for_each_lane(group, [&](unsigned lane) {
       known[lane] = {orders_writes ? tick : 0, tick};
       for (unsigned other = 0; orders_writes && other < 32; ++other) {
         for (const int kind : {0, 1})
           known[other][kind] = std::max(known[other][kind], state.pairs[lane][other][kind]);
       }
     });
-    each_lane(group, [&](unsigned lane) {
+    sim::for_each_lane(group, [&](unsigned lane) {
       for (unsigned other = 0; other < 32; ++other) {
         for (const int kind : {0, 1})
           state.pairs[lane][other][kind] =
@@ -167,8 +162,9 @@ void warp_met(unsigned warp, unsigned group, bool orders_writes) {
   if (!launch_has_fences) return;
   auto& threads = block_knowledge().threads;
   Learnt together;
-  each_lane(group, [&](unsigned lane) { merge(together, threads[warp * 32 + lane].learnt); });
-  each_lane(group, [&](unsigned lane) { threads[warp * 32 + lane].learnt = together; });
+  sim::for_each_lane(group,
+                     [&](unsigned lane) { merge(together, threads[warp * 32 + lane].learnt); });
+  sim::for_each_lane(group, [&](unsigned lane) { threads[warp * 32 + lane].learnt = together; });
 }
 
 void fence(bool whole_device) {

@@ -1,6 +1,8 @@
 // The launch, block and thread that are running, and the access that is being checked.
 #pragma once
 
+#include <gpulearn/sim/bits.hpp>
+
 #include <array>
 #include <cstdint>
 #include <list>

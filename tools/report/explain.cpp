@@ -163,13 +163,9 @@ class Explanation {
 
   std::string source_line(const Location& location) const {
     std::string text = "  " + printable(place_text(location));
-    const auto file = report_.sources.find(location.file);
-    if (file != report_.sources.end() && location.line > 0 &&
-        static_cast<size_t>(location.line) <= file->second.size()) {
-      const std::string& line = file->second[location.line - 1];
-      text +=
-          " | " + printable(line.substr(std::min(line.find_first_not_of(" \t"), line.size()), 100));
-    }
+    const std::string line(report_.source_at(location));
+    if (const size_t start = line.find_first_not_of(" \t"); start != std::string::npos)
+      text += " | " + printable(line.substr(start, 100));
     return text + "\n";
   }
 
@@ -187,8 +183,7 @@ class Explanation {
         const std::string name = printable(name_in(report_, profile_, line->array));
         text += cost_row(verbs[static_cast<int>(line->op)] + name, line->cost, line->shared);
         const std::string sentence = advice_for(report_, profile_, *line);
-        const Count waste =
-            1 + line->cost.sectors - line->cost.ideal_sectors + line->cost.conflicts;
+        const Count waste = 1 + line->cost.waste();
         if (sentence.empty() || waste <= worst) continue;
         advice = "    " + paint(yellow, "advice:") + " in `" + name + "`, " + sentence + "\n";
         worst = waste;

@@ -1,6 +1,4 @@
 // Renders the page: the files of page/, and the report as the data that page/data.d.ts describes.
-#include <gpulearn/detail/format.hpp>
-
 #include <algorithm>
 #include <cstring>
 #include <map>

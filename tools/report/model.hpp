@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gpulearn::report {
@@ -68,6 +69,8 @@ struct Cost {
   Count gappy_requests = 0;    // With idle lanes between the active ones.
   Count single_addresses = 0;  // Requests of several lanes that all name one address.
 
+  Count waste() const { return sectors - ideal_sectors + conflicts; }
+
   Cost& operator+=(const Cost& other) {
     requests += other.requests;
     lanes += other.lanes;
@@ -82,7 +85,7 @@ struct Cost {
 
 // How the lanes of one request lay in memory.
 struct Pattern {
-  Count waste = 0;       // Its conflicts, and its sectors beyond the ideal.
+  Count waste = 0;       // That of its Cost.
   long long stride = 0;  // The bytes between most neighbouring lanes, or 0 if they do not agree.
   Count bytes = 0;       // That each lane moves.
   Count element_bytes = 0;
@@ -189,6 +192,14 @@ struct Step {
 };
 
 struct Report {
+  // Empty if the file could not be read.
+  std::string_view source_at(const Location& location) const {
+    const auto file = sources.find(location.file);
+    const bool exists = file != sources.end() && location.line > 0 &&
+                        static_cast<std::size_t>(location.line) <= file->second.size();
+    return exists ? std::string_view(file->second[location.line - 1]) : "";
+  }
+
   std::string program;
   std::vector<Finding> findings;
   // The rest is filled only if a report or an explanation is wanted.

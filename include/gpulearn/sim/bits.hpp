@@ -1,4 +1,4 @@
-// Reinterpreting a value's bytes, which C++17 has no function for.
+// Work on bytes and bits that C++17 has no function for.
 #pragma once
 
 #include <cstring>
@@ -11,6 +11,12 @@ To bits_as(const From& from) {
   To to{};
   std::memcpy(&to, &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   return to;
+}
+
+// Visits the number of each bit that is set, from the lowest.
+template <class Visit>
+void for_each_lane(unsigned lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
 }
 
 }  // namespace gpulearn::detail::sim

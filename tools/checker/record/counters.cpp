@@ -131,7 +131,7 @@ void add(const Buffer& buffer, const Request& request) {
 
   report::LineCost& line = tally->line;
   line.cost += known.cost;
-  const Count waste = known.cost.sectors - known.cost.ideal_sectors + known.cost.conflicts;
+  const Count waste = known.cost.waste();
   if (waste > line.worst.waste)
     line.worst = {waste, usual_stride(request), request.bytes, element_size(buffer)};
 }

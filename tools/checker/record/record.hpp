@@ -15,7 +15,6 @@ inline bool explains = false;  // Each launch is printed as it ends.
 
 // ---- steps.cpp: the report, and the steps, arrays and places in it.
 inline report::Report& the_report() { return the<report::Report>(); }
-report::PlaceId place_of(const Spot& spot);
 report::PlaceId place_of_origin(unsigned number);
 void allocated(const Buffer& buffer);
 void freed(const Buffer& buffer, cudaStream_t stream);
@@ -47,8 +46,7 @@ struct Request {
   }
   template <class Visit>
   void for_each_lane(Visit visit) const {
-    for (unsigned rest = lanes; rest != 0; rest &= rest - 1)
-      visit(static_cast<unsigned>(__builtin_ctz(rest)), address_of(__builtin_ctz(rest)));
+    sim::for_each_lane(lanes, [&](unsigned lane) { visit(lane, address_of(lane)); });
   }
   bool has_gaps() const {
     const unsigned from_first = lanes >> __builtin_ctz(lanes);

@@ -39,9 +39,7 @@ report::Memory memory_of(const Buffer& buffer) {
 
 // The `d_a` of `cudaMalloc((void**)&d_a, bytes)`, if the line has one such call.
 std::string name_in_allocation(const report::Location& location) {
-  const std::vector<std::string>& lines = the_report().sources[location.file];
-  if (location.line < 1 || static_cast<std::size_t>(location.line) > lines.size()) return "";
-  const std::string& line = lines[location.line - 1];
+  const std::string_view line = the_report().source_at(location);
   const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
   const std::size_t start = line.find('&', call);
   if (start == std::string::npos || line.find("cudaMalloc", start) != std::string::npos) return "";
@@ -51,14 +49,14 @@ std::string name_in_allocation(const report::Location& location) {
   return {line.begin() + start + 1, end};
 }
 
-}  // namespace
-
 PlaceId place_of(const Spot& spot) {
   auto& steps = the<Steps>();
   const auto [entry, is_new] = steps.places.try_emplace(spot, steps.spots.size());
   if (is_new) steps.spots.push_back(&entry->first);
   return entry->second;
 }
+
+}  // namespace
 
 PlaceId place_of_origin(unsigned number) {
   std::vector<PlaceId>& known = the<Steps>().of_origin;

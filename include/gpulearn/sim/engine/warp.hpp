@@ -1,17 +1,13 @@
 // Gathers the lanes of one warp for a shuffle, a vote or __syncwarp, and computes their results.
 #pragma once
 
+#include <gpulearn/sim/bits.hpp>
 #include <gpulearn/sim/engine.hpp>
 #include <gpulearn/sim/engine/fiber.hpp>
 
 #include <cstdint>
 
 namespace gpulearn::detail::sim {
-
-template <class Visit>
-void for_each_lane(unsigned lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
-}
 
 class Warp {
  public:
