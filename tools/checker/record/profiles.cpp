@@ -23,8 +23,8 @@ struct Profiles {
   std::vector<Address> kernels;  // For each profile.
   std::size_t completed = 0;
   // What a page has room for. Each launch may take a part of what is left.
-  std::size_t sweeps_left = 80'000;
-  std::size_t bins_left = 100'000;
+  std::size_t sweeps_left = draws ? 80'000 : 0;
+  std::size_t bins_left = draws ? 100'000 : 0;
 
   Profile running;
   Address kernel = 0;

@@ -11,6 +11,7 @@ using report::Count;
 using report::Op;
 
 inline bool enabled = false;
+inline bool draws = false;     // Maps and a trace are wanted, and not only the counts.
 inline bool explains = false;  // Each launch is printed as it ends.
 
 // ---- steps.cpp: the report, and the steps, arrays and places in it.
