@@ -42,7 +42,7 @@ file(READ ${root}/LICENSE licence)
 file(
   WRITE ${OUTPUT}
   "// gpulearn in one file, generated from include/gpulearn/. It needs C++17.\n/*\n${licence}*/\n"
-  "#ifndef GPULEARN_SINGLE_HEADER\n#define GPULEARN_SINGLE_HEADER\n\n"
+  "#ifndef GPULEARN_DETAIL_SINGLE_HEADER\n#define GPULEARN_DETAIL_SINGLE_HEADER\n\n"
   "// gpulearn-cc brings its own copy, which matches its checker.\n"
   "#if defined(GPULEARN_SIM_REWRITE) || defined(GPULEARN_SIM_LIBRARY)\n#include <gpulearn/gpulearn.hpp>\n#else\n\n"
   "${common}${library}\n#endif\n#endif\n")

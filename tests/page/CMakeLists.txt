@@ -1,8 +1,8 @@
-find_program(GPULEARN_NODE node)
-find_program(GPULEARN_CHROMIUM chromium)
+find_program(_GPULEARN_NODE node)
+find_program(_GPULEARN_CHROMIUM chromium)
 
-if(GPULEARN_NODE AND GPULEARN_CHROMIUM AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/playwright-core)
-  add_test(NAME page COMMAND ${GPULEARN_NODE} --test page.test.js WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+if(_GPULEARN_NODE AND _GPULEARN_CHROMIUM AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/playwright-core)
+  add_test(NAME page COMMAND ${_GPULEARN_NODE} --test page.test.js WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(page PROPERTIES ENVIRONMENT GPULEARN_CC=$<TARGET_FILE:gpulearn-cc> PROCESSORS 2)
 else()
   add_test(NAME page COMMAND ${CMAKE_COMMAND} -E echo

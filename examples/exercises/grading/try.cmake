@@ -3,7 +3,7 @@
 # Builds a source with GPULEARN_CC in the folder WORK, and runs it there. Sets `verdict` to a few
 # words, and `output` to what a student should read.
 function(try_exercise name source)
-  foreach(setting IGNORE EXPLAIN REPORT EXERCISE_CASE)
+  foreach(setting IGNORE EXPLAIN REPORT DETAIL_EXERCISE_CASE)
     unset(ENV{GPULEARN_${setting}})
   endforeach()
   file(MAKE_DIRECTORY "${WORK}/temporary")

@@ -17,7 +17,7 @@ extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS 
 
 namespace exercise {
 
-inline constexpr const char* rerun_setting = "GPULEARN_EXERCISE_CASE";
+inline constexpr const char* rerun_setting = "GPULEARN_DETAIL_EXERCISE_CASE";
 
 // The number of the only case that this process should run, or -1 in the first run.
 inline int case_to_rerun() {
