@@ -48,8 +48,8 @@ class Table {
     vendors_.push_back({name, ms, work});
   }
 
-  // `explain` is a small run of this program that is worth explaining.
-  void print(const std::string& task, const char* explain) const {
+  // `small_size` is the arguments for a run that is short enough to explain.
+  void print(const std::string& task, const char* small_size) const {
     std::printf("\n%s, on the %s:\n", task.c_str(), gpulearn::current_device().name.c_str());
     if (gpulearn::simulated) std::printf("These are CPU times, and say nothing about a GPU.\n");
     std::printf("  %-34s %10s %10s  share of the ceiling\n", "", "ms", unit_);
@@ -60,8 +60,12 @@ class Table {
       std::printf("The top rung has %.3f times the speed of %s.\n",
                   rungs_.back().rate() / row.rate(), row.name.c_str());
     }
-    if (gpulearn::simulated)
-      std::printf("For the counters that explain each step, run: GPULEARN_EXPLAIN=1 %s\n", explain);
+    if (gpulearn::simulated) {
+      std::printf(
+          "For the counters that explain each step, run this again with GPULEARN_EXPLAIN=1 in "
+          "front, and %s behind.\n",
+          small_size);
+    }
     std::printf("result: right on every rung\n");
   }
 
@@ -76,8 +80,8 @@ class Table {
   void print(const Row& row) const {
     const double share = row.rate() / ceiling_.rate();
     const std::string bar(std::lround(std::min(share, 1.1) * 30), '#');
-    std::printf("  %-34s %10.3f %10.1f %6.1f%% |%s\n", row.name.c_str(), row.ms, row.rate(),
-                100 * share, bar.c_str());
+    std::printf("  %-34s %10.3f %10.*f %6.1f%% |%s\n", row.name.c_str(), row.ms,
+                gpulearn::simulated ? 3 : 1, row.rate(), 100 * share, bar.c_str());
   }
 
   const char* unit_;

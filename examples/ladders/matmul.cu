@@ -276,8 +276,7 @@ int main(int argc, char** argv) try {
     climb(5, 36, 132);
   }
   const std::string text = std::to_string(n);
-  climb(n, n, n).print("The product of two " + text + " x " + text + " matrices of floats",
-                       "matmul 64");
+  climb(n, n, n).print("The product of two " + text + " x " + text + " matrices of floats", "64");
   return 0;
 } catch (const std::exception& error) {
   return example::report(error);

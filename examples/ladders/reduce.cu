@@ -143,7 +143,7 @@ int main(int argc, char** argv) try {
   if (argc == 1) {
     for (const gl::Index awkward : {1, 258, 16387}) climb(awkward);
   }
-  climb(n).print("The sum of " + std::to_string(n) + " floats", "reduce 1024");
+  climb(n).print("The sum of " + std::to_string(n) + " floats", "1024");
   return 0;
 } catch (const std::exception& error) {
   return example::report(error);

@@ -146,8 +146,7 @@ int main(int argc, char** argv) try {
     for (const gl::Index awkward : {gl::Index{1}, gl::Index{33}, 3 * Carrier::chunk + 1})
       climb(awkward);
   }
-  climb(n).print("The round trip of a saxpy of " + std::to_string(n) + " floats",
-                 "GPULEARN_REPORT=run.html round_trip 4096");
+  climb(n).print("The round trip of a saxpy of " + std::to_string(n) + " floats", "4096");
   return 0;
 } catch (const std::exception& error) {
   return example::report(error);

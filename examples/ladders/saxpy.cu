@@ -133,7 +133,7 @@ int main(int argc, char** argv) try {
   if (argc == 1) {
     for (const gl::Index awkward : {1, 3, 1026, 4099}) climb(awkward);
   }
-  table.print("saxpy of " + std::to_string(n) + " floats", "saxpy 1001");
+  table.print("saxpy of " + std::to_string(n) + " floats", "1001");
   return 0;
 } catch (const std::exception& error) {
   return example::report(error);

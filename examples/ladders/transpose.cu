@@ -102,7 +102,7 @@ int main(int argc, char** argv) try {
   }
   climb(rows, cols)
       .print("The transpose of " + std::to_string(rows) + " x " + std::to_string(cols) + " floats",
-             "transpose 64 64");
+             "64 64");
   return 0;
 } catch (const std::exception& error) {
   return example::report(error);
