@@ -10,7 +10,7 @@ inline thread_local Range own_thread_locals;
 
 inline bool is_on_thread_stack(Address address) {
   const Address here = address_of(__builtin_frame_address(0));
-  return address >= here && address < address_of(sim::relay::current->stack_top);
+  return address >= here && address < address_of(sim::current_turn->stack_top);
 }
 
 // Most accesses are to threadIdx, to a local variable, or by host code to its own memory.

@@ -35,7 +35,7 @@ struct Context {
   void* frame_pointer = nullptr;
   void* resume_at = nullptr;
 #ifdef __x86_64__
-  void* kept_registers[3] = {};
+  void* kept_registers[2] = {};
 #endif
 #endif
 #ifdef GPULEARN_SIM_ASAN
@@ -64,17 +64,15 @@ struct Handover {
       "movq %%rcx, 16(%0)\n\t"
       "movq %%rbx, 24(%0)\n\t"
       "movq %%r12, 32(%0)\n\t"
-      "movq %%r13, 40(%0)\n\t"
       "movq 24(%1), %%rbx\n\t"
       "movq 32(%1), %%r12\n\t"
-      "movq 40(%1), %%r13\n\t"
       "movq 0(%1), %%rsp\n\t"
       "movq 8(%1), %%rbp\n\t"
       "jmpq *16(%1)\n"
       "1:"
       : "+a"(from), "+d"(to)
       :
-      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r14", "r15",  //
+      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r13", "r14", "r15",  //
         "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
 #ifdef __AVX512F__
@@ -127,8 +125,7 @@ struct Handover {
 }
 
 // Returns when another fiber hands over to this one.
-[[gnu::always_inline]] inline void hand_over(Handover handover) {
-  if (handover.from == handover.to) return;
+[[gnu::always_inline]] inline void switch_fibers(Handover handover) {
 #ifdef GPULEARN_SIM_ASAN
   void* fake_stack = nullptr;
   __sanitizer_start_switch_fiber(&fake_stack, handover.to->stack, handover.to->stack_bytes);
@@ -137,6 +134,11 @@ struct Handover {
 #else
   swap_registers(handover.from, handover.to);
 #endif
+}
+
+// The scheduler may choose the fiber that is running already.
+[[gnu::always_inline]] inline void hand_over(Handover handover) {
+  if (handover.from != handover.to) switch_fibers(handover);
 }
 
 }  // namespace gpulearn::detail::sim

@@ -191,39 +191,21 @@ inline thread_local int unobserved_depth = 0;
 
 inline bool in_kernel() { return running_launch != 0; }
 
-// A threadIdx in half the room.
-struct SmallIndex {
-  SmallIndex() = default;
-  SmallIndex(uint3 index)
-      : x(static_cast<std::uint16_t>(index.x)),
-        y(static_cast<std::uint16_t>(index.y)),
-        z(static_cast<std::uint16_t>(index.z)) {}
-  [[gnu::always_inline]] operator uint3() const { return {x, y, z}; }
-  std::uint16_t x = 0, y = 0, z = 0;
-};
-
 // A thread's place in the queue of those that are ready to run. All that a barrier needs lies in
 // one cache line, so that a whole block's turns stay in the nearest cache.
 struct Turn {
   Context context;
   Turn* next = nullptr;
-  SmallIndex index;
-  std::uint16_t rank = 0;
+  uint3 index{};
+  unsigned rank = 0;
   const char* stack_top = nullptr;
 };
 
 inline Turn no_turn;
 
 // At most barriers a thread only has to pass the core on to the next in the queue. It does that
-// inline, and leaves this record for the scheduler to catch up with.
-// They are separate variables because g++ makes slower code of a thread-local struct.
-namespace relay {
-inline thread_local Turn* current = &no_turn;
-inline thread_local Turn* previous = nullptr;
-inline thread_local int passes = 0;
-inline thread_local const char* file = nullptr;
-inline thread_local int line = 0;
-}  // namespace relay
+// inline, and the scheduler later sees from this how far the core has been passed.
+inline thread_local Turn* current_turn = &no_turn;
 
 enum class WarpOp : unsigned char { sync, shuffle, ballot, match, converge };
 

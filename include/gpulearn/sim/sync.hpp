@@ -24,22 +24,20 @@ inline void may_be_spinning() {
     prefetch_stack(turn->next->next->context);
 }
 
+// Only the first thread to arrive and the last go to the scheduler. Their turns have no `next`.
 [[gnu::always_inline]] inline void wait_at_barrier(Site site) {
-  Handover handover{};
-  Turn* self = relay::current;
-  if (Turn* next = self->next; __builtin_expect(next != nullptr, true)) {
-    if (next == self) __builtin_unreachable();
-    relay::current = next;
-    relay::previous = self;
-    relay::passes += 1;
-    relay::file = site.file;
-    relay::line = site.line;
+  Turn* self = current_turn;
+  Turn* next = self->next;
+  Handover handover{&self->context, nullptr};
+  if (__builtin_expect(next != nullptr, true)) {
+    current_turn = next;
     threadIdx = next->index;
-    handover = {&self->context, &next->context};
+    handover.to = &next->context;
   } else {
     handover = arrive_at_barrier(false, site);
+    if (handover.from == handover.to) return;
   }
-  hand_over(handover);
+  switch_fibers(handover);
 }
 
 // The lanes in `mask` that are still running, and whose `vote` is true.

@@ -21,6 +21,8 @@ namespace gpulearn::detail::sim {
 class BlockRunner;
 // This core's runner, while it is inside a block.
 inline thread_local BlockRunner* active_runner = nullptr;
+// Where the first thread to reach the block's current barrier waits.
+inline thread_local Site barrier_site{nullptr, 0};
 
 class BlockRunner {
  public:
@@ -35,8 +37,7 @@ class BlockRunner {
     active_runner = this;
     first->index = threadIdx;
     hand_over({&home_, enter(first)});
-    relay::current = &no_turn;
-    relay::passes = 0;
+    current_turn = &no_turn;
     active_runner = nullptr;
     spin_watch_.saw_progress(job);
     return !abandoned_;
@@ -49,13 +50,13 @@ class BlockRunner {
   }
 
   Handover arrive_at_barrier(bool vote, Site site) {
-    Fiber* self = suspend(Waiting::no, site);
+    if (!block_has_fibers) promote();
+    Fiber* self = &current();
+    if (at_barrier_.empty()) barrier_site = site;
     if (observer != nullptr) observer->barrier_reached(site);
-    relay::file = site.file;
-    relay::line = site.line;
-    at_barrier_.push(self);
-    barrier_.votes += vote ? 1 : 0;
-    if (++barrier_.arrived == running_) release_barrier();
+    if (self != entered_) ready_.drop_through(self);
+    at_barrier_.push(entered_, self);  // With all that passed the core on by themselves.
+    votes_ += vote ? 1 : 0;
     // Every thread will need a fiber before this barrier ends.
     if (started_ < threads_ && !start_threads(threads_)) return {&self->context, give_up()};
     return {&self->context, next()};
@@ -88,7 +89,7 @@ class BlockRunner {
   }
 
   Job& job() const { return *job_; }
-  static Fiber& current() { return static_cast<Fiber&>(*relay::current); }
+  static Fiber& current() { return static_cast<Fiber&>(*current_turn); }
   BarrierResult barrier_result() const { return last_barrier_; }
 
  private:
@@ -106,7 +107,7 @@ class BlockRunner {
 #endif
     for (;;) {
       const Launch& launch = self.job_->launch;
-      prefetch_later_stack(relay::current);
+      prefetch_later_stack(current_turn);
       (block_has_fibers ? launch.run_thread : launch.run_threads)(launch.body);
       hand_over(self.finish_thread());
     }
@@ -118,7 +119,6 @@ class BlockRunner {
     if (!block_has_fibers || --running_ == 0) return {&self->context, &home_};
     spin_watch_.saw_progress(*job_);
     warps_[self->rank / warpSize].leave(self->rank % warpSize, ready_);
-    if (barrier_.arrived == running_) release_barrier();  // Returned threads hold nobody up.
     return {&self->context, next()};
   }
 
@@ -132,12 +132,14 @@ class BlockRunner {
 
   // The threads that passed the core on by themselves are now waiting at the barrier.
   Fiber* catch_up() {
-    if (relay::passes > 0) {
-      ready_.drop_through(relay::current);
-      at_barrier_.push(entered_, relay::previous);
-      barrier_.arrived += std::exchange(relay::passes, 0);
+    Fiber* self = &current();
+    if (self != entered_) {
+      Turn* last = entered_;
+      while (last->next != self) last = last->next;
+      ready_.drop_through(self);
+      at_barrier_.push(entered_, last);
     }
-    return &current();
+    return self;
   }
 
   // The threads before the current one have run to their ends already.
@@ -146,10 +148,10 @@ class BlockRunner {
     threads_ = static_cast<unsigned>(volume(blockDim));
     const unsigned rank = thread_rank();
     current().index = newest_ = threadIdx;
-    current().rank = static_cast<std::uint16_t>(rank);
+    current().rank = rank;
     started_ = rank + 1;
     running_ = static_cast<int>(threads_ - rank);
-    barrier_ = {};
+    votes_ = 0;
     ready_.clear();
     at_barrier_.clear();
     spinning_.clear();
@@ -173,23 +175,29 @@ class BlockRunner {
   }
 
   void release_barrier() {
-    if (observer != nullptr) observer->barrier_released(barrier_.arrived);
-    last_barrier_ = std::exchange(barrier_, {});
+    if (observer != nullptr) observer->barrier_released(running_);
+    last_barrier_ = {running_, std::exchange(votes_, 0)};
     ready_.take_all(at_barrier_);
   }
 
   Context* next() { return ready_.empty() ? next_when_none_is_ready() : enter(ready_.pop()); }
 
   Context* enter(Fiber* fiber) {
-    relay::current = entered_ = fiber;
+    current_turn = entered_ = fiber;
     threadIdx = fiber->index;
     prefetch_later_stack(fiber);
+    if (at_barrier_.empty()) fiber->next = nullptr;  // The first at a barrier has to say so.
     return &fiber->context;
   }
 
   [[gnu::noinline]] Context* next_when_none_is_ready() {
     if (started_ < threads_) return start_threads(started_ + 1) ? enter(ready_.pop()) : give_up();
-    for (unsigned warp = 0; warp * warpSize < threads_; ++warp) warps_[warp].converge(ready_);
+    bool all_at_barrier = spinning_.empty();  // Returned threads hold nobody up.
+    for (unsigned warp = 0; warp * warpSize < threads_; ++warp) {
+      if (warps_[warp].has_waiting_lanes()) all_at_barrier = false;
+      warps_[warp].converge(ready_);
+    }
+    if (all_at_barrier) release_barrier();
     if (ready_.empty()) {
       if (job_->failed) return give_up();
       if (spinning_.empty() || spin_watch_.deadlocked(*job_, [&] { return hash_of_spinners(); })) {
@@ -214,7 +222,7 @@ class BlockRunner {
       if (++index.x == size.x)
         index = index.y + 1 < size.y ? uint3{0, index.y + 1, index.z} : uint3{0, 0, index.z + 1};
       fiber->index = index;
-      fiber->rank = static_cast<std::uint16_t>(rank);
+      fiber->rank = rank;
       ready_.push(fiber);
     }
     newest_ = index;
@@ -281,9 +289,9 @@ class BlockRunner {
       add(*fiber, fiber->site, what);
     }
     if (const Fiber* fiber = at_barrier_.front()) {
-      add(*fiber, {relay::file, relay::line},
+      add(*fiber, barrier_site,
           format("waits at __syncthreads(), which %d of %d running threads have reached",
-                 barrier_.arrived, running_));
+                 at_barrier_.size(), running_));
     }
     text += spinning_.empty()
                 ? "help: every lane in a mask must make the same call with the same mask"
@@ -293,7 +301,8 @@ class BlockRunner {
 
   Fiber* entered_ = nullptr;  // The last fiber that the scheduler chose itself.
   FiberQueue ready_, at_barrier_, spinning_;
-  BarrierResult barrier_{}, last_barrier_{};
+  int votes_ = 0;
+  BarrierResult last_barrier_{};
   int running_ = 0;  // Threads that have not returned.
   unsigned threads_ = 0;
   unsigned started_ = 0;

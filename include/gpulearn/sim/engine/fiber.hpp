@@ -124,6 +124,12 @@ class FiberQueue {
   bool empty() const { return head_ == nullptr; }
   Fiber* front() const { return static_cast<Fiber*>(head_); }
 
+  int size() const {
+    int count = 0;
+    for (const Turn* turn = head_; turn != nullptr; turn = turn->next) ++count;
+    return count;
+  }
+
   // Adds a chain that is already linked from `first` to `last`.
   void push(Turn* first, Turn* last) {
     last->next = nullptr;

@@ -148,13 +148,12 @@ GPULEARN_SIM_API void observe_loop_end(unsigned depth) { observer->leave_loop(de
 
 GPULEARN_SIM_API void observed_barrier(const char* file, int line) {
   const Site site{file, line};
-  // The scheduler tells of a thread that cannot pass the core on. Of a run of threads that do, the
-  // observer needs only the first at each line.
-  const bool same_as_previous =
-      relay::passes > 0 && relay::line == site.line && relay::file == site.file;
-  const Turn* next = relay::current->next;
-  if (next != nullptr && !same_as_previous && observer != nullptr) observer->barrier_reached(site);
-  prefetch_later_stack(relay::current);
+  // The scheduler tells of a thread that cannot pass the core on. Of those that do, the observer
+  // needs only the ones that wait at another line than the first.
+  if (current_turn->next != nullptr && (line != barrier_site.line || file != barrier_site.file) &&
+      observer != nullptr)
+    observer->barrier_reached(site);
+  prefetch_later_stack(current_turn);
   wait_at_barrier(site);
 }
 

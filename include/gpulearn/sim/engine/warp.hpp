@@ -34,6 +34,8 @@ class Warp {
     if (waiting_ != 0) complete_any(ready);
   }
 
+  bool has_waiting_lanes() const { return (waiting_ | converging_) != 0; }
+
   // For __activemask, once no other lane can arrive: lanes at the same line go on together.
   void converge(FiberQueue& ready) {
     while (converging_ != 0) {
