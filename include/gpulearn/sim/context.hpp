@@ -120,7 +120,6 @@ struct Handover {
 #ifndef GPULEARN_SIM_UCONTEXT
   __builtin_prefetch(static_cast<const char*>(context.stack_pointer) - 16);
   __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 48);
-  __builtin_prefetch(static_cast<const char*>(context.stack_pointer) + 112);
 #endif
 }
 
