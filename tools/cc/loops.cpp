@@ -94,7 +94,7 @@ void mark_loops(Unit& unit) {
       const At body = statements.body_of(at);
       const std::string loop = unit.fresh_name();
       // Behind the token before, so that a `#pragma unroll` stays next to its loop.
-      unit.insert_after(at - 1, " { const" + sim + "Loop " + loop + "; ");
+      unit.insert_after(at - 1, " { const ::gpulearn::checker::record::Loop " + loop + "; ");
       unit.insert_after(body - 1, " { " + loop + ".pass(); ");
       unit.insert_after(statements.end_of(body), " }");
       unit.insert_after(statements.end_of(at), " }");

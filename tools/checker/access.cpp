@@ -5,8 +5,7 @@
 #include <cstring>
 
 #include "checker/checks.hpp"
-#include "checker/races.hpp"
-#include "checker/record/requests.hpp"
+#include "checker/record/record.hpp"
 
 namespace gpulearn::checker {
 namespace {
@@ -15,12 +14,14 @@ namespace {
   buffer.launch = launch->number;
   if (buffer.element_bytes == 0 && access.bytes <= 16) buffer.element_bytes = access.bytes;
   launch->touched.push_back(&buffer);
-  if (!buffer.is_shared()) streams::first_touch(buffer);
+  if (buffer.is_shared()) return;
+  buffer.settled = launch->overlaps ? 1 : launch->began;
+  streams::first_touch(buffer);
 }
 
 // Shared memory starts afresh in each block. Its old records are told apart by their ticks.
 [[gnu::noinline]] void renew_shared(Buffer& buffer) {
-  buffer.block = block->began;
+  buffer.settled = block->began;
   if (buffer.home == Home::dynamic_shared && buffer.range.bytes != launch->dynamic_bytes) {
     buffer.drop_shadow();
     buffer.range.bytes = launch->dynamic_bytes;
@@ -29,8 +30,7 @@ namespace {
   std::memset(buffer.shadow.is_set, 0, buffer.shadow.cells);
 }
 
-[[gnu::always_inline]] inline void note_written(Buffer& buffer, std::size_t first_cell,
-                                                std::size_t cells) {
+void note_written(Buffer& buffer, std::size_t first_cell, std::size_t cells) {
   std::fill_n(buffer.shadow.is_set + first_cell, cells, 1);
   if (buffer.writer.number == launch->operation.number) return;
   buffer.writer = launch->operation;
@@ -40,7 +40,7 @@ namespace {
 
 void access_by_kernel(Buffer& buffer, const Access& access) {
   const sim::Unobserved unobserved;
-  if (buffer.is_shared() && buffer.block != block->began) renew_shared(buffer);
+  if (buffer.is_shared() && buffer.settled != block->began) renew_shared(buffer);
   if (buffer.launch != launch->number) first_touch(buffer, access);
   const std::size_t offset = access.address - buffer.range.start;
   if (offset >= buffer.range.bytes || access.bytes > buffer.range.bytes - offset || buffer.freed) {
@@ -64,8 +64,9 @@ void access_by_kernel(Buffer& buffer, const Access& access) {
   races::check(buffer, access, made);
   if (access.writes && !buffer.all_set)
     note_written(buffer, offset >> buffer.shadow.shift, access.bytes >> buffer.shadow.shift);
-  if (buffer.unordered_transfers.empty() && buffer.range.bytes >= 4)
-    buffer.quick_in_block = block->began;
+  if (!buffer.unordered_transfers.empty()) return;
+  buffer.ready_in_block[0] = block->began;
+  if (access.writes) buffer.ready_in_block[1] = block->began;
 }
 
 [[gnu::noinline]] void access_outside_buffers(const Access& access) {
@@ -104,40 +105,6 @@ void access_by_kernel(Buffer& buffer, const Access& access) {
 void begin_accesses_in_block() {
   if (own_thread_locals.bytes == 0) own_thread_locals = thread_local_range();
 }
-
-// Nearly all of a kernel's accesses are of one aligned word that is set, in a buffer that the block
-// has met already. This does for them just what access_by_kernel would.
-template <bool Writes, bool Records>
-[[gnu::noinline]] void word_access(Address address, const void* instruction) {
-  Buffer* buffer =
-      arena.contains(address) ? granules[(address - arena.start) >> granule_shift] : nullptr;
-  if (buffer != nullptr && sim::in_kernel() && buffer->quick_in_block == block->began &&
-      sim::unobserved_depth == 0) {
-    const std::size_t offset = address - buffer->range.start;
-    const Shadow& shadow = buffer->shadow;
-    const OriginSlot& slot = origin_slots[address_of(instruction) % std::size(origin_slots)];
-    const Record made(now, running_rank(), slot.number, Mode::plain);
-    if (offset < buffer->range.bytes - 3 && offset % 4 == 0 && shadow.shift == 2 &&
-        slot.instruction == instruction &&
-        (Writes || buffer->all_set || shadow.is_set[offset / 4] != 0) &&
-        races::passes_quickly<Writes>(*buffer, offset / 4, made)) {
-      if (Writes && !buffer->all_set) note_written(*buffer, offset / 4, 1);
-      if (Records)
-        record::add_access(address, 4, Writes ? report::Op::write : report::Op::read, made);
-      return;
-    }
-  }
-  on_access({address, 4, Writes, Mode::plain, instruction});
-}
-
-template <bool Writes>
-void on_word_access(Address address, const void* instruction) {
-  record::enabled ? word_access<Writes, true>(address, instruction)
-                  : word_access<Writes, false>(address, instruction);
-}
-
-template void on_word_access<false>(Address, const void*);
-template void on_word_access<true>(Address, const void*);
 
 [[gnu::noinline]] void on_access(const Access& access) {
   if (sim::unobserved_depth != 0) return;

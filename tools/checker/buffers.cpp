@@ -112,6 +112,7 @@ void Buffer::need_shadow(unsigned shift) {
   shadow.shift = std::min(shift, old.shift);
   expect_cost(*this);
   const std::size_t cells = shadow.cells = (range.bytes >> shadow.shift) + 1;
+  shadow.words = shadow.shift == 2 ? range.bytes / 4 : 0;
   void* memory =
       is_mapped(cells) ? reserve(shadow_bytes(cells)) : std::calloc(shadow_bytes(cells), 1);
   if (memory == nullptr) run_out_of_memory(shadow_bytes(cells));

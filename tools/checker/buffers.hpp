@@ -33,6 +33,7 @@ class Record {
 
   Tick tick() const { return bits_ >> 25; }
   unsigned rank() const { return bits_ >> 15 & 1023; }
+  bool same_rank_as(Record other) const { return ((bits_ ^ other.bits_) & 1023 << 15) == 0; }
   unsigned origin() const { return bits_ >> 2 & (max_origins - 1); }
   Mode mode() const { return static_cast<Mode>(bits_ & 3); }
 
@@ -44,6 +45,7 @@ class Record {
 struct Shadow {
   unsigned shift = 2;  // A cell is 4 bytes, until something narrower is accessed.
   std::size_t cells = 0;
+  std::size_t words = 0;         // The cells that are whole words: none, once they are narrower.
   Record* write = nullptr;       // The last write.
   Record* read = nullptr;        // The last read.
   Record* other_read = nullptr;  // An earlier read that the last does not follow.
@@ -92,9 +94,11 @@ struct Buffer {
   bool freed = false;
   bool all_set = false;  // Nothing in it is to be called unset.
   Shadow shadow;
-  Tick quick_in_block = 0;   // The block for which its accesses need no preparation.
-  std::uint64_t launch = 0;  // The last that touched it.
-  Tick block = 0;            // For shared memory, the block whose values it holds.
+  // Every access before this tick precedes the running block's. In shared memory, those were to
+  // another block's values.
+  Tick settled = 0;
+  Tick ready_in_block[2] = {};  // The block whose reads, and whose writes, need no preparation.
+  std::uint64_t launch = 0;     // The last that touched it.
 
   report::ArrayId number = 0;  // Its place in all_buffers().
   bool is_constant = false;

@@ -13,6 +13,7 @@
 
 #include "checker/checks.hpp"
 #include "checker/session.hpp"
+#include "checker/word_access.hpp"
 
 namespace gpulearn::checker {
 namespace {
@@ -21,9 +22,9 @@ namespace {
                                            bool writes, const void* caller,
                                            Mode mode = Mode::plain) {
   const Address address = address_of(pointer);
-  if (bytes == 0 || !may_matter(address)) return;
-  if (bytes != 4 || mode != Mode::plain) return on_access({address, bytes, writes, mode, caller});
-  writes ? on_word_access<true>(address, caller) : on_word_access<false>(address, caller);
+  if (bytes == 4 && mode == Mode::plain && arena.contains(address))
+    return writes ? word_access<true>(address, caller) : word_access<false>(address, caller);
+  if (bytes != 0 && may_matter(address)) on_access(address, bytes, writes, mode, caller);
 }
 
 void* checked_move(void* to, const void* from, std::size_t bytes, const void* caller) {

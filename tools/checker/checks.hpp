@@ -9,15 +9,18 @@ namespace gpulearn::checker {
 inline thread_local Range own_thread_locals;
 
 inline bool is_on_thread_stack(Address address) {
-  const Address here = address_of(__builtin_frame_address(0));
+  const Address here = address_of(__builtin_dwarf_cfa());
   return address >= here && address < address_of(sim::current_turn->stack_top);
 }
 
 // Most accesses are to threadIdx, to a local variable, or by host code to its own memory.
 [[gnu::always_inline]] inline bool may_matter(Address address);
 void on_access(const Access& access);
-template <bool Writes>
-void on_word_access(Address address, const void* instruction);
+// For a caller that has no stack frame to hold an Access.
+[[gnu::noinline]] inline void on_access(Address address, std::size_t bytes, bool writes, Mode mode,
+                                        const void* instruction) {
+  on_access({address, bytes, writes, mode, instruction});
+}
 void begin_accesses_in_block();
 
 // ---- bounds.cpp: accesses to memory that the code may not use. Most of them stop the launch.

@@ -220,13 +220,6 @@ class Checker final : public sim::Observer {
     return bounds::allocate_in_kernel(bytes);
   }
 
-  unsigned enter_loop() override {
-    const sim::Unobserved unobserved;
-    return record::enter_loop();
-  }
-  void next_pass(unsigned depth) override { record::next_pass(depth); }
-  void leave_loop(unsigned depth) override { record::leave_loop(depth); }
-
   void barrier_reached(sim::Site site) override { convergence::barrier_reached(site); }
 
   void barrier_released(int arrived) override {

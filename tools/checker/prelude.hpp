@@ -9,6 +9,30 @@ bool start(void (*probe)(volatile int*));
 [[gnu::noinline]] static void instrumentation_probe(volatile int* cell) { *cell = 1; }
 [[maybe_unused]] static const bool started = start(instrumentation_probe);
 
+namespace record {
+
+// The checker sets this as it starts. Here it is const, so that reading it is not instrumented.
+extern const bool follows_loops;
+void enter_loop();
+void next_pass();
+void leave_loop();
+
+// gpulearn-cc puts each loop of device code in the scope of one of these.
+struct Loop {
+  [[gnu::always_inline]] Loop() {
+    if (follows_loops) enter_loop();
+  }
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  [[gnu::always_inline]] ~Loop() {
+    if (follows_loops) leave_loop();
+  }
+  [[gnu::always_inline]] static void pass() {
+    if (follows_loops) next_pass();
+  }
+};
+
+}  // namespace record
 }  // namespace gpulearn::checker
 
 // The C library is not instrumented, so this file's calls of these go to the checker first. That

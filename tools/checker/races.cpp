@@ -163,10 +163,7 @@ const char* cure_for(const Race& race) {
       judged = examine(buffer, access, cell, record, hidden, true);
     }
   }
-  const Record read = shadow.read[cell];
-  if (!plainly_follows(buffer, read, record, false))
-    keep_other_read(buffer, shadow.other_read[cell], read, record);
-  shadow.read[cell] = record;
+  note_read(buffer, cell, record);
   return judged;
 }
 

@@ -7,17 +7,24 @@ namespace gpulearn::checker::races {
 
 inline bool has_pending_write = false;
 
-// By launches, barriers and __syncwarp. Learning through atomics is slower, and is asked last.
+// By launches and barriers, or as the same thread's. False may only mean that it is hard to tell.
+[[gnu::always_inline]] inline bool surely_follows(const Buffer& buffer, Record earlier,
+                                                  Record later) {
+  const Tick tick = earlier.tick();
+  return tick < buffer.settled ||
+         (tick >= block->resumed && (tick < block->barrier || earlier.same_rank_as(later)));
+}
+
+// Also by streams and __syncwarp. Learning through atomics is slower, and is asked last.
 [[gnu::always_inline]] inline bool plainly_follows(const Buffer& buffer, Record earlier,
                                                    Record later, bool earlier_wrote) {
   const Tick tick = earlier.tick();
-  if (tick == 0) return true;
+  if (tick < buffer.settled) return true;
   if (tick < block->resumed) {
-    if (buffer.is_shared() && tick < block->began) return true;
-    if (tick < launch->began) return !launch->overlaps || streams::follows(earlier);
+    if (tick < launch->began) return streams::follows(earlier);
     if (!in_running_block(tick)) return false;
   }
-  if (tick < block->barrier || earlier.rank() == later.rank()) return true;
+  if (tick < block->barrier || earlier.same_rank_as(later)) return true;
   if (!block->used_warps || earlier.rank() / 32 != later.rank() / 32) return false;
   const WarpState& warp = block->warps[later.rank() / 32];
   if (tick < (earlier_wrote ? warp.synced : warp.met)) return true;
@@ -36,28 +43,13 @@ inline bool has_pending_write = false;
     kept = displaced;
 }
 
-// Records a plain access to one cell if it plainly follows all others. If not, check() must decide.
-template <bool Writes>
-[[gnu::always_inline]] inline bool passes_quickly(const Buffer& buffer, std::size_t cell,
-                                                  Record record) {
+[[gnu::always_inline]] inline void note_read(const Buffer& buffer, std::size_t cell,
+                                             Record record) {
   const Shadow& shadow = buffer.shadow;
-  const Record write = shadow.write[cell];
   const Record read = shadow.read[cell];
-  if (has_pending_write || write.mode() == Mode::atomic ||
-      !plainly_follows(buffer, write, record, true))
-    return false;
-  const bool follows_read = plainly_follows(buffer, read, record, false);
-  if constexpr (Writes) {
-    if (!follows_read ||
-        (read.tick() != 0 && !plainly_follows(buffer, shadow.other_read[cell], record, false)))
-      return false;
-    if (write.tick() < launch->began) duplicates::first_write(record);
-    shadow.write[cell] = record;
-  } else {
-    if (!follows_read) keep_other_read(buffer, shadow.other_read[cell], read, record);
-    shadow.read[cell] = record;
-  }
-  return true;
+  if (!plainly_follows(buffer, read, record, false))
+    keep_other_read(buffer, shadow.other_read[cell], read, record);
+  shadow.read[cell] = record;
 }
 
 }  // namespace gpulearn::checker::races

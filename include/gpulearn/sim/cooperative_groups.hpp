@@ -18,7 +18,9 @@ class thread_group {
   explicit thread_group(unsigned lanes, unsigned meta_rank = 0, unsigned meta_size = 1)
       : lanes_(lanes), meta_rank_(meta_rank), meta_size_(meta_size) {}
 
-  void sync(Site site = {}) const { lanes_ == 0 ? __syncthreads(site) : __syncwarp(lanes_, site); }
+  void sync(Site site = {}) const {
+    lanes_ == 0 ? __syncthreads(site.file, site.line) : __syncwarp(lanes_, site);
+  }
   unsigned size() const {
     return lanes_ == 0 ? blockDim.x * blockDim.y * blockDim.z
                        : static_cast<unsigned>(__popc(lanes_));

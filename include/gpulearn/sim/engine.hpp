@@ -239,10 +239,6 @@ GPULEARN_SIM_API long long nanoseconds();
 [[noreturn]] GPULEARN_SIM_API void trap_bad_index(const void* data, const char* message, Site site);
 // What observed code calls, so that the observer hears of it.
 GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* file, int line);
-// Gives the loop's depth, or 0 if the observer does not follow loops.
-GPULEARN_SIM_API unsigned observe_loop();
-GPULEARN_SIM_API void observe_pass(unsigned depth);
-GPULEARN_SIM_API void observe_loop_end(unsigned depth);
 GPULEARN_SIM_API void observed_barrier(const char* file, int line);
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name);
 GPULEARN_SIM_API void observe_fence(bool whole_device);

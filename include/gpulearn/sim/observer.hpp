@@ -67,10 +67,6 @@ class Observer {
   // The rest is called by a kernel's threads.
   virtual void* place_shared(const Existing& variable) = 0;  // No address means dynamic memory.
   virtual void* allocate_in_kernel(std::size_t bytes) = 0;
-  // Only if `observing_loops` is set. The outermost loop has depth 1.
-  virtual unsigned enter_loop() = 0;
-  virtual void next_pass(unsigned depth) = 0;
-  virtual void leave_loop(unsigned depth) = 0;
   virtual void barrier_reached(Site site) = 0;
   virtual void barrier_released(int arrived) = 0;
   // `requests` has an entry for each lane of `group`.
@@ -86,7 +82,6 @@ class Observer {
 };
 
 inline Observer* observer = nullptr;
-inline bool observing_loops = false;
 // The names of the running kernel's parameters, with commas between them.
 inline const char* kernel_parameters = "";
 

@@ -74,31 +74,15 @@ inline void enter_kernel(Site site = {}) {
   if (!in_kernel()) reject_program(called_without_launch, site);
 }
 
-// Observed, each loop of device code lies in the scope of one of these.
-class Loop {
- public:
-  [[gnu::always_inline]] Loop() : depth_(observe_loop()) {}
-  Loop(const Loop&) = delete;
-  Loop& operator=(const Loop&) = delete;
-  [[gnu::always_inline]] ~Loop() {
-    if (depth_ != 0) observe_loop_end(depth_);
-  }
-  [[gnu::always_inline]] void pass() const {
-    if (depth_ != 0) observe_pass(depth_);
-  }
-
- private:
-  unsigned depth_;
-};
-
 inline void launch_bounds(long long max_threads, long long /*min_blocks*/ = 0) {
   if (threadIdx.x == 0) check_launch_bounds(max_threads);
 }
 
 // `seen` is the last launch in which this core met the declaration.
 template <std::size_t Bytes>
-void use_shared(unsigned long long& seen, const char* file = __builtin_FILE(),
-                int line = __builtin_LINE()) {
+GPULEARN_SIM_UNINSTRUMENTED void use_shared(unsigned long long& seen,
+                                            const char* file = __builtin_FILE(),
+                                            int line = __builtin_LINE()) {
   static_assert(Bytes <= default_shared_limit,
                 "gpulearn: nvcc allows 48 KiB of __shared__ arrays, so use a smaller tile");
   if (seen == running_launch) return;
@@ -116,7 +100,7 @@ Reference dynamic_shared(const char* name, Site site = {}) {
 
 // Observed, a __shared__ variable is a reference to memory that has space around it.
 template <class T>
-T& place_shared(T& storage, const char* name, Site site = {}) {
+[[gnu::noinline]] T& place_shared(T& storage, const char* name, Site site = {}) {
   return *static_cast<T*>(
       observed_shared(__builtin_addressof(storage), sizeof storage, name, element_of<T>(), site));
 }

@@ -24,15 +24,18 @@ inline void may_be_spinning() {
     prefetch_stack(turn->next->next->context);
 }
 
+[[gnu::always_inline]] inline Handover pass_core_on() {
+  Turn* self = current_turn;
+  Turn* next = current_turn = self->next;
+  threadIdx = next->index;
+  return {&self->context, &next->context};
+}
+
 // Only the first thread to arrive and the last go to the scheduler. Their turns have no `next`.
 [[gnu::always_inline]] inline void wait_at_barrier(Site site) {
-  Turn* self = current_turn;
-  Turn* next = self->next;
-  Handover handover{&self->context, nullptr};
-  if (__builtin_expect(next != nullptr, true)) {
-    current_turn = next;
-    threadIdx = next->index;
-    handover.to = &next->context;
+  Handover handover{};
+  if (__builtin_expect(current_turn->next != nullptr, true)) {
+    handover = pass_core_on();
   } else {
     handover = arrive_at_barrier(false, site);
     if (handover.from == handover.to) return;
@@ -94,9 +97,11 @@ T fold_lanes(unsigned mask, T value, Op op, Site site) {
 // Each function below ends in this parameter, so that a deadlock can name its line.
 #define GPULEARN_SIM_SITE gpulearn::detail::sim::Site site = {}
 
-[[gnu::always_inline]] inline void __syncthreads(GPULEARN_SIM_SITE) {
+// In a checked build a Site would be kept on the stack, which costs more than the barrier.
+[[gnu::always_inline]] inline void __syncthreads(const char* file = __builtin_FILE(),
+                                                 int line = __builtin_LINE()) {
   namespace sim = gpulearn::detail::sim;
-  sim::observed ? sim::observed_barrier(site.file, site.line) : sim::wait_at_barrier(site);
+  sim::observed ? sim::observed_barrier(file, line) : sim::wait_at_barrier({file, line});
 }
 inline int __syncthreads_count(int vote, GPULEARN_SIM_SITE) {
   return gpulearn::detail::sim::vote_at_barrier(vote != 0, site).votes;

@@ -13,6 +13,8 @@ thread_local Loops* loops = nullptr;
 
 }  // namespace
 
+bool follows_loops = false;
+
 void reset_loops() {
   if (loops == nullptr) loops = new Loops;
   if (loops->unfinished == 0) return;
@@ -20,24 +22,31 @@ void reset_loops() {
   block_log->threads = {};
 }
 
-unsigned enter_loop() {
+// Host code may run the same loops.
+void enter_loop() {
+  if (!sim::in_kernel()) return;
+  const sim::Unobserved unobserved;
   const unsigned rank = running_rank();
-  loops->outside[rank].push_back(block_log->threads[rank].passes);
+  ThreadState& thread = block_log->threads[rank];
+  loops->outside[rank].push_back(thread.passes);
+  ++thread.depth;
   ++loops->unfinished;
-  return loops->outside[rank].size();
 }
 
-void next_pass(unsigned depth) {
+void next_pass() {
+  if (!sim::in_kernel()) return;
   ThreadState& thread = block_log->threads[running_rank()];
-  thread.passes += mix(0, depth);
-  if (depth == 1 && thread.outermost_pass < INT32_MAX) ++thread.outermost_pass;
+  thread.passes += mix(0, thread.depth);
+  if (thread.depth == 1 && thread.outermost_pass < INT32_MAX) ++thread.outermost_pass;
 }
 
-void leave_loop(unsigned depth) {
+void leave_loop() {
+  if (!sim::in_kernel()) return;
+  const sim::Unobserved unobserved;
   const unsigned rank = running_rank();
   ThreadState& thread = block_log->threads[rank];
   thread.passes = loops->outside[rank].back();
-  if (depth == 1) thread.outermost_pass = -1;
+  if (--thread.depth == 0) thread.outermost_pass = -1;
   loops->outside[rank].pop_back();
   --loops->unfinished;
 }

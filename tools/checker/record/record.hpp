@@ -35,10 +35,9 @@ void end_launch(bool completed);
 void finish();
 
 // ---- loops.cpp: which pass of which loops each thread of the running block is in.
+// prelude.hpp declares what a program calls.
+extern bool follows_loops;
 void reset_loops();
-unsigned enter_loop();
-void next_pass(unsigned depth);
-void leave_loop(unsigned depth);
 
 // ---- requests.cpp: groups the accesses of a warp's lanes into requests, as a GPU would.
 struct Request {

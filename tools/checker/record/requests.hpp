@@ -39,6 +39,7 @@ struct alignas(128) WarpLog {
 
 struct ThreadState {
   std::uint64_t passes = 0;  // A hash of the pass that it is in, for each loop around it.
+  unsigned depth = 0;        // How many loops those are.
   int outermost_pass = -1;
   std::uint32_t expected = 0;  // The request after its last.
 };
@@ -79,6 +80,11 @@ void add_unexpected(Address address, unsigned bytes, Op op, Record record, std::
     return add_unexpected(address, bytes, op, record, key);
   ++thread.expected;
   join(log, request, lane, address);
+}
+
+template <Op op>
+[[gnu::noinline]] void word_access(Address address, Record record) {
+  add_access(address, 4, op, record);
 }
 
 }  // namespace gpulearn::checker::record

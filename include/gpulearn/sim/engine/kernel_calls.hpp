@@ -140,21 +140,18 @@ GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* 
   kernel_parameters = parameters;
 }
 
-GPULEARN_SIM_API unsigned observe_loop() {
-  return observing_loops && in_kernel() ? observer->enter_loop() : 0;
-}
-GPULEARN_SIM_API void observe_pass(unsigned depth) { observer->next_pass(depth); }
-GPULEARN_SIM_API void observe_loop_end(unsigned depth) { observer->leave_loop(depth); }
-
-GPULEARN_SIM_API void observed_barrier(const char* file, int line) {
-  const Site site{file, line};
-  // The scheduler tells of a thread that cannot pass the core on. Of those that do, the observer
-  // needs only the ones that wait at another line than the first.
-  if (current_turn->next != nullptr && (line != barrier_site.line || file != barrier_site.file) &&
-      observer != nullptr)
-    observer->barrier_reached(site);
-  prefetch_later_stack(current_turn);
+// The scheduler tells the observer of a thread that cannot pass the core on.
+[[gnu::noinline]] inline void wait_at_unusual_barrier(Site site) {
+  if (current_turn->next != nullptr && observer != nullptr) observer->barrier_reached(site);
   wait_at_barrier(site);
+}
+
+// The observer need not hear of a thread that waits where the first one does.
+GPULEARN_SIM_API void observed_barrier(const char* file, int line) {
+  if (current_turn->next == nullptr || line != barrier_site.line || file != barrier_site.file)
+    return wait_at_unusual_barrier({file, line});
+  prefetch_later_stack(current_turn);
+  switch_fibers(pass_core_on());
 }
 
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, const char* name) {
