@@ -13,9 +13,9 @@ namespace record {
 
 // The checker sets this as it starts. Here it is const, so that reading it is not instrumented.
 extern const bool follows_loops;
-void enter_loop();
-void next_pass();
-void leave_loop();
+void enter_loop() noexcept;
+void next_pass() noexcept;
+void leave_loop() noexcept;
 
 // gpulearn-cc puts each loop of device code in the scope of one of these.
 struct Loop {

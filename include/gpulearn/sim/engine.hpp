@@ -230,7 +230,8 @@ GPULEARN_SIM_API std::uint64_t meet_warp(WarpRequest request, Site site);
 GPULEARN_SIM_API void let_others_run();
 
 GPULEARN_SIM_API void* dynamic_shared_memory();
-GPULEARN_SIM_API void count_shared_bytes(std::size_t bytes, Site site);
+GPULEARN_SIM_API void count_shared_bytes(unsigned long long& seen, std::size_t bytes,
+                                         const char* file, int line);
 GPULEARN_SIM_API void check_launch_bounds(long long max_threads);
 [[gnu::format(printf, 1, 2)]] GPULEARN_SIM_API int device_printf(const char* pattern, ...);
 GPULEARN_SIM_API long long nanoseconds();

@@ -7,9 +7,12 @@
 #include <utility>
 
 #ifdef GPULEARN_SIM_OBSERVED
-#define GPULEARN_SIM_UNINSTRUMENTED __attribute__((no_sanitize("thread")))
+#define GPULEARN_SIM_UNINSTRUMENTED __attribute__((no_sanitize("thread", "alignment")))
+// For the lambdas between a thread's start and its kernel, which clang would not inline at -O0.
+#define GPULEARN_SIM_GLUE GPULEARN_SIM_UNINSTRUMENTED __attribute__((always_inline))
 #else
 #define GPULEARN_SIM_UNINSTRUMENTED
+#define GPULEARN_SIM_GLUE
 #endif
 
 namespace gpulearn::detail::sim {
@@ -115,7 +118,7 @@ Argument describe_argument(const Held<Param>& held) {
 template <class Call, class... Args>
 cudaError_t launch_call(const Config& config, const void* kernel, const char* name, Call call,
                         const Args&... arguments) {
-  const auto body = [call, arguments...]() GPULEARN_SIM_UNINSTRUMENTED { call(arguments...); };
+  const auto body = [call, arguments...]() GPULEARN_SIM_GLUE { call(arguments...); };
   using Body = std::remove_const_t<decltype(body)>;
   if constexpr (observed) {
     const Argument described[] = {describe_argument(arguments)..., {}};

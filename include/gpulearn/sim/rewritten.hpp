@@ -24,7 +24,7 @@ struct Launcher {
       }
     }();
     const auto unwrap = [target](const Held<Params>&... held)
-                            GPULEARN_SIM_UNINSTRUMENTED { target(held.value...); };
+                            GPULEARN_SIM_GLUE { target(held.value...); };
     launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
   }
 
@@ -80,14 +80,12 @@ inline void launch_bounds(long long max_threads, long long /*min_blocks*/ = 0) {
 
 // `seen` is the last launch in which this core met the declaration.
 template <std::size_t Bytes>
-GPULEARN_SIM_UNINSTRUMENTED void use_shared(unsigned long long& seen,
-                                            const char* file = __builtin_FILE(),
-                                            int line = __builtin_LINE()) {
+void use_shared(unsigned long long& seen, const char* file = __builtin_FILE(),
+                int line = __builtin_LINE()) {
   static_assert(Bytes <= default_shared_limit,
                 "gpulearn: nvcc allows 48 KiB of __shared__ arrays, so use a smaller tile");
-  if (seen == running_launch) return;
-  seen = running_launch;
-  count_shared_bytes(Bytes, {file, line});
+  // Observed, each of these two reads would be a call of its own.
+  if (observed || seen != running_launch) count_shared_bytes(seen, Bytes, file, line);
 }
 
 template <class Reference>

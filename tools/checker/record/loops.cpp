@@ -23,7 +23,7 @@ void reset_loops() {
 }
 
 // Host code may run the same loops.
-void enter_loop() {
+void enter_loop() noexcept {
   if (!sim::in_kernel()) return;
   const sim::Unobserved unobserved;
   const unsigned rank = running_rank();
@@ -33,14 +33,14 @@ void enter_loop() {
   ++loops->unfinished;
 }
 
-void next_pass() {
+void next_pass() noexcept {
   if (!sim::in_kernel()) return;
   ThreadState& thread = block_log->threads[running_rank()];
   thread.passes += mix(0, thread.depth);
   if (thread.depth == 1 && thread.outermost_pass < INT32_MAX) ++thread.outermost_pass;
 }
 
-void leave_loop() {
+void leave_loop() noexcept {
   if (!sim::in_kernel()) return;
   const sim::Unobserved unobserved;
   const unsigned rank = running_rank();

@@ -63,7 +63,7 @@ GPULEARN_SIM_API void* dynamic_shared_memory() {
   return memory.start;
 }
 
-GPULEARN_SIM_API void count_shared_bytes(std::size_t bytes, Site site) {
+[[gnu::noinline]] inline void add_shared_bytes(std::size_t bytes, Site site) {
   Job& job = runner(site).job();
   declared_shared_bytes += bytes;
   if (declared_shared_bytes > job.static_shared_bytes)
@@ -82,6 +82,13 @@ GPULEARN_SIM_API void count_shared_bytes(std::size_t bytes, Site site) {
                    declared_shared_bytes, dynamic, job.shared_limit),
             ""});
   runner().abandon();
+}
+
+GPULEARN_SIM_API void count_shared_bytes(unsigned long long& seen, std::size_t bytes,
+                                         const char* file, int line) {
+  if (seen == running_launch) return;
+  seen = running_launch;
+  add_shared_bytes(bytes, {file, line});
 }
 
 GPULEARN_SIM_API void check_launch_bounds(long long max_threads) {
