@@ -4,7 +4,7 @@ add_library(
   access.cpp bounds.cpp buffers.cpp callbacks.cpp calls.cpp convergence.cpp duplicates.cpp findings.cpp
   host_heap.cpp observer.cpp ordering.cpp platform.cpp progress.cpp races.cpp running.cpp session.cpp
   spot.cpp streams.cpp unset.cpp)
-set(recorder counters coverage loops profiles requests steps trace widths)
+set(recorder closing counters coverage loops profiles requests steps trace widths)
 set(renderer advice explain html json json_text text wording)
 list(TRANSFORM recorder REPLACE "(.+)" "record/\\1.cpp")
 list(TRANSFORM renderer REPLACE "(.+)" "../report/\\1.cpp")

@@ -47,7 +47,17 @@ void end_launch();
 
 // ---- duplicates.cpp: threads that write the same values to the same elements.
 namespace duplicates {
-void first_write(Record record);
+// For each instruction, the elements that it was the first to write in a launch.
+struct FirstWrites {
+  std::uint64_t launch;
+  std::uint64_t count;
+};
+inline FirstWrites first_writes[Record::max_origins];
+[[gnu::always_inline]] inline void first_write(Record record) {
+  FirstWrites& writes = first_writes[record.origin()];
+  if (writes.launch != launch->number) writes = {launch->number, 0};
+  ++writes.count;
+}
 void repeated_write(Buffer& buffer, Address address, std::size_t bytes, Record earlier,
                     Record later);
 void end_launch();

@@ -22,12 +22,6 @@ struct Repeats {
 
 struct RepeatsByOrigin : std::map<unsigned, Repeats> {};
 
-struct FirstWrites {
-  std::uint64_t launch;
-  std::uint64_t count;
-};
-FirstWrites first_writes[Record::max_origins];
-
 bool is_waste(const Repeats& repeats, std::uint64_t elements) {
   if (elements < 2 || 2 * repeats.count < elements) return false;
   // Many threads raising flags all write one value, but then which threads meet is up to the data.
@@ -40,12 +34,6 @@ bool is_waste(const Repeats& repeats, std::uint64_t elements) {
 }
 
 }  // namespace
-
-void first_write(Record record) {
-  FirstWrites& writes = first_writes[record.origin()];
-  if (writes.launch != launch->number) writes = {launch->number, 0};
-  ++writes.count;
-}
 
 void repeated_write(Buffer& buffer, Address address, std::size_t bytes, Record earlier,
                     Record later) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -119,6 +120,15 @@ std::size_t memory_limit() {
   if (getrlimit(RLIMIT_AS, &address_space) == 0)
     limit = std::min<std::size_t>(limit, address_space.rlim_cur);
   return limit;
+}
+
+void* grow_pages(Range old, std::size_t bytes) {
+  void* pages = old.bytes == 0
+                    ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+                    : mremap(reinterpret_cast<void*>(old.start), old.bytes, bytes, MREMAP_MAYMOVE);
+  if (pages == MAP_FAILED) return nullptr;
+  if (bytes >= std::size_t{4} << 20) madvise(pages, bytes, MADV_HUGEPAGE);  // Fewer page faults.
+  return pages;
 }
 
 void call_at_exit(void (*handler)(int)) {

@@ -31,6 +31,10 @@ std::string program_name();
 // How much memory this process may use.
 std::size_t memory_limit();
 
+// Gives `bytes` of memory that start with the contents of `old`, or null. `old` is empty, or an
+// earlier result. Nothing is copied, so this suits a list that may grow to a gigabyte.
+void* grow_pages(Range old, std::size_t bytes);
+
 // Calls `handler` with the exit status, after the destructors of every later static object.
 void call_at_exit(void (*handler)(int status));
 

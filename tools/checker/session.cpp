@@ -64,8 +64,13 @@ bool write_report(const std::filesystem::path& path) {
   record::finish();
   report::Report& report = record::the_report();
   report.program = program_name();
-  const std::string text = path.extension() == ".html" ? render_html(report) : render_json(report);
-  if ((std::ofstream(path, std::ios::binary) << text).flush()) return true;
+  if (std::FILE* file = std::fopen(path.c_str(), "wb")) {
+    std::vector<char> room(std::size_t{1} << 18);  // The usual buffer takes thousands of writes.
+    std::setvbuf(file, room.data(), _IOFBF, room.size());
+    path.extension() == ".html" ? write_html(report, file) : write_json(report, file);
+    const bool failed = std::ferror(file) != 0;
+    if (std::fclose(file) == 0 && !failed) return true;
+  }
   std::fprintf(stderr, "gpulearn: error: cannot write `%s`: %s\n", path.c_str(),
                std::strerror(errno));
   return false;

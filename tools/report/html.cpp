@@ -1,6 +1,5 @@
 // Renders the page: the files of page/, and the report as the data that page/data.d.ts describes.
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 #include "report/json_text.hpp"
@@ -17,22 +16,26 @@ constexpr size_t room_for_findings = 300'000;
 
 class PageData {
  public:
-  explicit PageData(const Report& report) : report_(report) {}
+  explicit PageData(const Report& report)
+      : report_(report), numbers_of_places_(report.places.size()) {}
 
-  Json run() {
+  // The long lists go straight to the file.
+  void write(std::FILE* file) {
     const Json findings = findings_that_fit();
     const Json steps = steps_that_fit();
-    const Json profiles = profiles_that_fit();
+    add_detail_that_fits();
     const Json files = files_that_fit();
-    return json_object({{"program", report_.program},
-                        {"files", files},
-                        {"places", json_list(places_.values)},
-                        {"arrays", json_list(arrays_.values)},
-                        {"kernels", json_list(kernels_.values)},
-                        {"steps", steps},
-                        {"profiles", profiles},
-                        {"findings", findings},
-                        {"left_out", json_list(left_out_)}});
+    write_all(file, {"{\"steps\":", steps.text, ",\"profiles\":["});
+    for (const Json& profile : profiles_)
+      write_all(file, {&profile == profiles_.data() ? "" : ",", profile.text});
+    const Json rest = json_object({{"program", report_.program},
+                                   {"files", files},
+                                   {"places", json_list(places_.values)},
+                                   {"arrays", json_list(arrays_.values)},
+                                   {"kernels", json_list(kernels_.values)},
+                                   {"findings", findings},
+                                   {"left_out", json_list(left_out_)}});
+    write_all(file, {"],", std::string_view(rest.text).substr(1)});
   }
 
  private:
@@ -58,12 +61,17 @@ class PageData {
   size_t place(const Location& location) {
     return number_in(places_, std::pair(location.file, location.line), [&] {
       return json_tuple(
-          {number_in(files_, location.file, [&] { return Json(location.file); }), location.line});
+          {number_in(files_, location.file, [&] { return json_value(location.file); }),
+           location.line});
     });
   }
-  size_t place(PlaceId id) { return place(report_.places[id]); }
+  size_t place(PlaceId id) {
+    std::optional<size_t>& known = numbers_of_places_[id];
+    if (!known) known = place(report_.places[id]);
+    return *known;
+  }
 
-  Json array(ArrayId id) {
+  Value array(ArrayId id) {
     if (id == host_memory) return id;
     return number_in(arrays_, id, [&] {
       constexpr const char* memories[] = {"device", "managed", "pinned", "constant", "shared"};
@@ -87,9 +95,9 @@ class PageData {
                         {"help", it.help},
                         {"count", it.count},
                         {"notes", json_list(it.notes, note)},
-                        {"launch", subject.launch ? *subject.launch : Json()},
-                        {"array", subject.array ? array(*subject.array) : Json()},
-                        {"element", subject.element ? *subject.element : Json()}});
+                        {"launch", subject.launch},
+                        {"array", subject.array ? array(*subject.array) : Value()},
+                        {"element", subject.element}});
   }
 
   Json findings_that_fit() {
@@ -106,12 +114,12 @@ class PageData {
     constexpr const char* kinds[] = {"allocate", "free", "fill", "copy", "launch"};
     const bool launches = it.kind == Step::Kind::launch;
     const bool copies = it.kind == Step::Kind::copy;
-    if (launches && it.profile == briefs_.size())
-      briefs_.push_back(spend(profile(report_.profiles[it.profile], Detail::counts)));
+    if (launches && it.profile == profiles_.size())
+      profiles_.push_back(spend(profile(report_.profiles[it.profile], Detail::counts)));
     return json_tuple({kinds[static_cast<int>(it.kind)], place(it.place), it.stream,
                        launches ? it.profile : array(it.array),
-                       copies || it.kind == Step::Kind::fill ? it.bytes : Json(),
-                       copies ? array(it.source) : Json()});
+                       copies || it.kind == Step::Kind::fill ? it.bytes : Value(),
+                       copies ? array(it.source) : Value()});
   }
 
   Json steps_that_fit() {
@@ -130,7 +138,7 @@ class PageData {
   static Json coverage(const Coverage& it, Detail detail) {
     const auto range = [](ElementRange r) { return json_tuple({r.first, r.last}); };
     const auto bin = [](const Bin& b) {
-      return b.touched == 0 ? Json(0)
+      return b.touched == 0 ? Json{"0"}
                             : json_tuple({b.touched, b.repeated, b.most, b.block, b.thread});
     };
     if (detail == Detail::counts || it.bins.empty()) return json_tuple({it.once, it.repeated});
@@ -170,9 +178,9 @@ class PageData {
     const Cost loads = it.total(Op::read, false);
     const Cost stores = it.total(Op::write, false);
     return json_object(
-        {{"kernel", number_in(kernels_, it.kernel, [&] { return Json(it.kernel); })},
-         {"grid", it.grid},
-         {"block", it.block},
+        {{"kernel", number_in(kernels_, it.kernel, [&] { return json_value(it.kernel); })},
+         {"grid", json_size(it.grid)},
+         {"block", json_size(it.block)},
          {"spare", it.spare_threads},
          {"totals",
           json_tuple({loads.requests, loads.sectors, stores.requests, stores.sectors,
@@ -185,17 +193,17 @@ class PageData {
   }
 
   // Every launch has its counts already. The earliest get more, for as long as there is room.
-  Json profiles_that_fit() {
+  void add_detail_that_fits() {
     long long without_trace = 0;
     long long without_lines = 0;
-    for (size_t i = 0; i < briefs_.size(); ++i) {
+    for (size_t i = 0; i < profiles_.size(); ++i) {
       const Profile& it = report_.profiles[i];
       const auto fits = [&](Detail detail) {
         Json fuller = profile(it, detail);
-        const size_t more = fuller.text.size() - briefs_[i].text.size();
+        const size_t more = fuller.text.size() - profiles_[i].text.size();
         if (spent_ + more > room_in_all - room_for_sources) return false;
         spent_ += more;
-        briefs_[i] = std::move(fuller);
+        profiles_[i] = std::move(fuller);
         return true;
       };
       if (without_lines == 0 && !it.trace.blocks.empty() && fits(Detail::all)) continue;
@@ -207,7 +215,6 @@ class PageData {
               "later launch", "later launches");
     leave_out(without_lines, "For %s, the maps and the counters of each line did not fit.",
               "later launch", "later launches");
-    return json_list(briefs_);
   }
 
   Json files_that_fit() {
@@ -237,9 +244,10 @@ class PageData {
   const Report& report_;
   Table<std::string> files_, kernels_;
   Table<std::pair<std::string, int>> places_;
+  std::vector<std::optional<size_t>> numbers_of_places_;
   Table<ArrayId> arrays_;
-  std::vector<Json> briefs_;  // One for each profile that a step refers to.
-  std::vector<Json> left_out_;
+  std::vector<Json> profiles_;  // One for each profile that a step refers to.
+  std::vector<std::string> left_out_;
   size_t spent_ = 0;
 };
 
@@ -248,13 +256,14 @@ class PageData {
 // page/page.html with its style and scripts in place, from embed_page.cmake.
 extern const unsigned char page_template[];
 
-std::string render_html(const Report& report) {
-  std::string page = reinterpret_cast<const char*>(page_template);
-  const char* marker = "<!--DATA-->";
+void write_html(const Report& report, std::FILE* file) {
+  const std::string_view page = reinterpret_cast<const char*>(page_template);
+  const std::string_view marker = "<!--DATA-->";
+  const size_t at = page.find(marker);
   // On a line of its own, so that the tour can gather several into one page.
-  return page.replace(page.find(marker), std::strlen(marker),
-                      "\n<script class=\"run\" type=\"application/json\">" +
-                          PageData(report).run().text + "</script>\n");
+  write_all(file, {page.substr(0, at), "\n<script class=\"run\" type=\"application/json\">"});
+  PageData(report).write(file);
+  write_all(file, {"</script>\n", page.substr(at + marker.size())});
 }
 
 }  // namespace gpulearn::report

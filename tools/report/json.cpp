@@ -1,11 +1,14 @@
 // Renders the report as JSON. docs/reports.md describes the format, which users depend on.
+#include <algorithm>
+#include <utility>
+
 #include "report/json_text.hpp"
 #include "report/render.hpp"
 
 namespace gpulearn::report {
 namespace {
 
-Json record_of(std::initializer_list<Member> members) { return json_object(members, " "); }
+Json record_of(std::initializer_list<Member> members) { return json_object(members, true); }
 
 Json note_json(const Note& note) {
   return record_of(
@@ -55,8 +58,8 @@ Json launch_json(const Report& report, const Profile& profile) {
   const Cost loads = profile.total(Op::read, false);
   const Cost stores = profile.total(Op::write, false);
   return record_of({{"kernel", profile.kernel},
-                    {"grid", profile.grid},
-                    {"block", profile.block},
+                    {"grid", json_size(profile.grid, true)},
+                    {"block", json_size(profile.block, true)},
                     {"load_requests", loads.requests},
                     {"load_sectors", loads.sectors},
                     {"store_requests", stores.requests},
@@ -71,16 +74,23 @@ Json launch_json(const Report& report, const Profile& profile) {
 
 }  // namespace
 
-std::string render_json(const Report& report) {
-  std::vector<Json> profiles;
-  profiles.reserve(report.profiles.size());
-  for (const Profile& profile : report.profiles) profiles.push_back(launch_json(report, profile));
-  const auto step_json = [&](const Step& step) {
-    return step.kind == Step::Kind::launch ? profiles[step.profile] : Json();
-  };
-  return "{\"version\": 1,\n \"findings\": " +
-         json_list(report.findings, finding_json, "\n  ").text +
-         ",\n \"launches\": " + json_list(report.steps, step_json, "\n  ").text + "}\n";
+void write_json(const Report& report, std::FILE* file) {
+  write_all(file, {"{\"version\": 1,\n \"findings\": ",
+                   json_list(report.findings, finding_json, "\n  ").text, ",\n \"launches\": ["});
+  // The file can be huge, so only the text of launches that repeat is kept.
+  std::vector<Json> repeated(report.profiles.size());
+  std::size_t written = 0;
+  const char* before = "\n  ";
+  for (const Step& step : report.steps) {
+    if (step.kind != Step::Kind::launch) continue;
+    Json& kept = repeated[step.profile];
+    Json json =
+        kept.text.empty() ? launch_json(report, report.profiles[step.profile]) : std::move(kept);
+    write_all(file, {std::exchange(before, ",\n  "), json.text});
+    if (step.profile < written) kept = std::move(json);
+    written = std::max(written, step.profile + 1);
+  }
+  write_all(file, {"]}\n"});
 }
 
 }  // namespace gpulearn::report

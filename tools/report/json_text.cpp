@@ -1,6 +1,8 @@
 #include "report/json_text.hpp"
 
-#include <gpulearn/detail/format.hpp>
+#include <algorithm>
+#include <charconv>
+#include <vector>
 
 namespace gpulearn::report {
 namespace {
@@ -23,50 +25,92 @@ size_t character_length(std::string_view text) {
   return length;
 }
 
+char* put(char* to, std::string_view text) { return std::copy(text.begin(), text.end(), to); }
+
+char* put_string(char* to, std::string_view string) {
+  *to++ = '"';
+  for (size_t at = 0; at < string.size();) {
+    const auto byte = static_cast<unsigned char>(string[at]);
+    if (byte >= 0x80) {
+      const size_t length = character_length(string.substr(at));
+      to = put(to, length == 0 ? "\\ufffd" : string.substr(at, length));
+      at += std::max<size_t>(length, 1);
+      continue;
+    }
+    if (byte < ' ' || byte == '<') {
+      to = put(to, "\\u00");
+      *to++ = "0123456789abcdef"[byte / 16];
+      *to++ = "0123456789abcdef"[byte % 16];
+    } else {
+      if (byte == '"' || byte == '\\') *to++ = '\\';
+      *to++ = string[at];
+    }
+    ++at;
+  }
+  *to++ = '"';
+  return to;
+}
+
+// A run of 10,000 launches has a million values. So each list and object is put together here
+// first, with no check of room for each, and then copied once.
+char* workbench(size_t bytes) {
+  static auto* const room = new std::vector<char>;  // Reports are written after static objects end.
+  if (room->size() < bytes) room->resize(bytes);
+  return room->data();
+}
+
 }  // namespace
 
-Json::Json(std::string_view string) : text("\"") {
-  while (!string.empty()) {
-    const size_t length = character_length(string);
-    const auto first = static_cast<unsigned char>(string[0]);
-    if (length == 0) {
-      text += "\\ufffd";
-    } else if (first < ' ' || first == '<') {
-      text += detail::format("\\u%04x", first);
-    } else {
-      if (first == '"' || first == '\\') text += '\\';
-      text += string.substr(0, length);
-    }
-    string.remove_prefix(length == 0 ? 1 : length);
+char* Value::write(char* to) const {
+  switch (kind_) {
+    case Kind::string:
+      return put_string(to, text_);
+    case Kind::count:
+      return std::to_chars(to, to + 20, number_).ptr;
+    case Kind::integer:
+      return std::to_chars(to, to + 20, static_cast<std::int64_t>(number_)).ptr;
+    default:
+      return put(to, text_);
   }
-  text += '"';
 }
 
-Json::Json(const std::array<unsigned, 3>& size)
-    : Json(json_tuple({size[0], size[1], size[2]}, " ")) {}
+Json json_value(const Value& value) {
+  char* const start = workbench(value.most_bytes());
+  return {{start, value.write(start)}};
+}
 
-Json json_object(std::initializer_list<Member> members, const char* gap) {
-  Json object;
-  object.text = "{";
+Json json_object(std::initializer_list<Member> members, bool spaced) {
+  size_t bytes = 2;
+  for (const auto& [name, value] : members) bytes += name.size() + value.most_bytes() + 6;
+  char* const start = workbench(bytes);
+  char* to = put(start, "{");
   for (const auto& [name, value] : members) {
-    if (value.text.empty()) continue;
-    if (object.text.size() > 1) object.text.append(",").append(gap);
-    object.text.append("\"").append(name).append("\":").append(gap).append(value.text);
+    if (value.is_left_out()) continue;
+    if (to > start + 1) to = spaced ? put(to, ", ") : put(to, ",");
+    to = put(put(to, "\""), name);
+    to = value.write(spaced ? put(to, "\": ") : put(to, "\":"));
   }
-  object.text += '}';
-  return object;
+  return {{start, put(to, "}")}};
 }
 
-Json json_tuple(std::initializer_list<Json> values, const char* gap) {
-  Json tuple;
-  tuple.text = "[";
-  for (const Json& value : values) {
-    if (value.text.empty()) continue;
-    if (tuple.text.size() > 1) tuple.text.append(",").append(gap);
-    tuple.text += value.text;
+Json json_tuple(std::initializer_list<Value> values, bool spaced) {
+  size_t bytes = 2;
+  for (const Value& value : values) bytes += value.most_bytes() + 2;
+  char* const start = workbench(bytes);
+  char* to = put(start, "[");
+  for (const Value& value : values) {
+    if (value.is_left_out()) continue;
+    if (to > start + 1) to = spaced ? put(to, ", ") : put(to, ",");
+    to = value.write(to);
   }
-  tuple.text += ']';
-  return tuple;
+  return {{start, put(to, "]")}};
+}
+
+void add_to_list(Json& list, const Value& value, std::string_view before) {
+  if (value.is_left_out()) return;
+  char* const start = workbench(1 + before.size() + value.most_bytes());
+  char* const end = value.write(put(list.text.size() > 1 ? put(start, ",") : start, before));
+  list.text.append(start, end - start);
 }
 
 }  // namespace gpulearn::report

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -70,6 +71,12 @@ struct Cost {
   Count single_addresses = 0;  // Requests of several lanes that all name one address.
 
   Count waste() const { return sectors - ideal_sectors + conflicts; }
+
+  Cost operator*(Count times) const {
+    return {requests * times,        lanes * times,     sectors * times,
+            ideal_sectors * times,   conflicts * times, gappy_requests * times,
+            single_addresses * times};
+  }
 
   Cost& operator+=(const Cost& other) {
     requests += other.requests;
@@ -207,7 +214,7 @@ struct Report {
   std::map<std::string, std::vector<std::string>> sources;  // The lines of each file.
   std::vector<Array> arrays;
   std::vector<Step> steps;
-  std::vector<Profile> profiles;
+  std::deque<Profile> profiles;
 };
 
 }  // namespace gpulearn::report

@@ -1,6 +1,7 @@
 // The formats in which a Report is shown.
 #pragma once
 
+#include <cstdio>
 #include <string>
 
 #include "report/model.hpp"
@@ -13,16 +14,17 @@ std::string render_text(const Report& report);
 std::string render_explanation(const Report& report, const Profile& profile, Count number,
                                bool colour);
 // Version 1. Here and in the page, bytes that are not UTF-8 become U+FFFD.
-std::string render_json(const Report& report);
+void write_json(const Report& report, std::FILE* file);
 // One page that needs no other file.
-std::string render_html(const Report& report);
+void write_html(const Report& report, std::FILE* file);
 
 // ---- What the formats share.
 
 // One sentence on how to make a line cheaper, or nothing if it is fine.
 std::string advice_for(const Report& report, const Profile& profile, const LineCost& line);
 // An array's name in one kernel.
-std::string name_in(const Report& report, const Profile& profile, ArrayId array);
+const std::string& name_in(const Report& report, const Profile& profile, ArrayId array);
+void write_all(std::FILE* file, std::initializer_list<std::string_view> texts);
 // "32", or "4.5".
 std::string mean_text(Count total, Count count);
 // "lab.cu:12".

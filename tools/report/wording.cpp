@@ -3,11 +3,15 @@
 
 namespace gpulearn::report {
 
-std::string name_in(const Report& report, const Profile& profile, ArrayId array) {
+const std::string& name_in(const Report& report, const Profile& profile, ArrayId array) {
   for (const Use& use : profile.uses) {
     if (use.array == array) return use.name;
   }
   return report.arrays[array].name;
+}
+
+void write_all(std::FILE* file, std::initializer_list<std::string_view> texts) {
+  for (const std::string_view text : texts) std::fwrite(text.data(), 1, text.size(), file);
 }
 
 std::string mean_text(Count total, Count count) {

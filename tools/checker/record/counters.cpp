@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "checker/record/record.hpp"
 
@@ -17,9 +18,11 @@ struct Tally {
   Tally* other_array;
 };
 
-// Most requests have one of a few shapes, whose costs are kept.
+// Most of an instruction's requests have one of a few shapes. Each is costed once, and counted.
 struct Known {
   std::uint64_t shape = 0;
+  Count requests = 0;      // Those that are not in the tally yet.
+  Tally* tally = nullptr;  // Null until the running launch has such a request.
   Cost cost;
 };
 
@@ -27,6 +30,7 @@ struct Tallies {
   std::deque<Tally> all;
   std::array<Tally*, Record::max_origins> by_origin{};
   std::array<Known, 1024> known{};
+  std::vector<Known*> in_use;
 };
 
 Cost global_cost(const Buffer& buffer, const Request& request) {
@@ -107,38 +111,75 @@ long long usual_stride(const Request& request) {
   return cost;
 }
 
+Tally& tally_for(const Buffer& buffer, const Request& request) {
+  auto& tallies = the<Tallies>();
+  Tally*& first = tallies.by_origin[request.origin];
+  for (Tally* tally = first; tally != nullptr; tally = tally->other_array) {
+    if (tally->line.array == buffer.number && tally->line.op == request.op) return *tally;
+  }
+  first = &tallies.all.emplace_back(Tally{
+      {place_of_origin(request.origin), buffer.number, request.op, buffer.is_shared(), {}, {}},
+      request.origin,
+      first});
+  return *first;
+}
+
+void settle(Known& known) {
+  known.tally->line.cost += known.cost * std::exchange(known.requests, 0);
+}
+
+[[gnu::noinline]] void start_counting(Known& known, std::uint64_t shape, const Buffer& buffer,
+                                      const Request& request) {
+  if (known.tally == nullptr) {
+    the<Tallies>().in_use.push_back(&known);
+  } else {
+    settle(known);
+  }
+  if (std::exchange(known.shape, shape) != shape) known.cost = cost_of(buffer, request);
+  known.tally = &tally_for(buffer, request);
+  report::Pattern& worst = known.tally->line.worst;
+  if (known.cost.waste() > worst.waste)
+    worst = {known.cost.waste(), usual_stride(request), request.bytes, element_size(buffer)};
+}
+
+[[gnu::always_inline]] inline void add_times(const Buffer& buffer, const Request& request,
+                                             Count times) {
+  // Moving a request by whole sectors, or by whole words of shared memory, changes no count.
+  const Address offset = (request.lowest - buffer.range.start) & (buffer.is_shared() ? 3 : 31);
+  const std::uint64_t kind = std::uint64_t(buffer.number) << 32 | request.origin << 12 |
+                             offset << 7 | request.bytes << 2 | static_cast<unsigned>(request.op);
+  const std::uint64_t shape = mix(request.shape, kind);
+  auto& all_known = the<Tallies>().known;
+  Known& known = all_known[shape % all_known.size()];
+  if (known.shape != shape || known.tally == nullptr) start_counting(known, shape, buffer, request);
+  known.requests += times;
+}
+
+// After 32 steps, a series is at the same place in a sector again.
+[[gnu::noinline]] void add_series(const Buffer& buffer, Request request) {
+  for (Count i = 0; i < std::min<Count>(request.times, 32); ++i) {
+    add_times(buffer, request, (request.times - i + 31) / 32);
+    request.base += request.step;
+    request.lowest += request.step;
+    request.highest += request.step;
+  }
+}
+
 }  // namespace
 
 void add(const Buffer& buffer, const Request& request) {
-  auto& tallies = the<Tallies>();
-  Tally*& first = tallies.by_origin[request.origin];
-  Tally* tally = first;
-  while (tally != nullptr && (tally->line.array != buffer.number || tally->line.op != request.op))
-    tally = tally->other_array;
-  if (tally == nullptr) {
-    tally = first = &tallies.all.emplace_back(Tally{
-        {place_of_origin(request.origin), buffer.number, request.op, buffer.is_shared(), {}, {}},
-        request.origin,
-        first});
-  }
-  // Moving a request by whole sectors, or by whole words of shared memory, changes no count.
-  const Address offset = (request.lowest - buffer.range.start) % (buffer.is_shared() ? 4 : 32);
-  const unsigned kind =
-      request.bytes << 3 | static_cast<unsigned>(request.op) << 1 | (buffer.is_shared() ? 1 : 0);
-  const std::uint64_t shape = mix(request.shape, offset << 8 | kind);
-  Known& known = tallies.known[shape % tallies.known.size()];
-  if (known.shape != shape) known = {shape, cost_of(buffer, request)};
-
-  report::LineCost& line = tally->line;
-  line.cost += known.cost;
-  const Count waste = known.cost.waste();
-  if (waste > line.worst.waste)
-    line.worst = {waste, usual_stride(request), request.bytes, element_size(buffer)};
+  request.times == 1 ? add_times(buffer, request, 1) : add_series(buffer, request);
 }
 
 std::vector<report::LineCost> take() {
   auto& tallies = the<Tallies>();
+  for (Known* known : tallies.in_use) {
+    settle(*known);
+    known->tally = nullptr;
+  }
+  tallies.in_use.clear();
   std::vector<report::LineCost> lines;
+  lines.reserve(tallies.all.size());
   for (const Tally& tally : tallies.all) {
     lines.push_back(tally.line);
     tallies.by_origin[tally.origin] = nullptr;

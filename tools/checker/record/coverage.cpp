@@ -1,11 +1,11 @@
 // Counts exactly how often a launch reads and writes each element. A struct's fields are counted
 // apart, so that writing each of them once is no repeat.
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
 #include "checker/record/record.hpp"
-#include "checker/session.hpp"
 
 namespace gpulearn::checker::record::coverage {
 namespace {
@@ -28,18 +28,32 @@ class Touches {
   Count elements() const { return (bytes_ + element_bytes_ - 1) / element_bytes_; }
   Count element_bytes() const { return element_bytes_; }
 
-  void add(Address start, const Request& request) {
+  [[gnu::flatten]] void add(Address start, const Request& request) {
     const unsigned shift = __builtin_ctzll(request.bytes | element_bytes_);
     if (counts_ == nullptr || shift < shift_) use_cells(shift);
     const unsigned first_thread = request.warp * 32;
-    if (request.scattered == nullptr && request.stride == request.bytes && !request.has_gaps()) {
-      return add_stretch(request.lowest - start, request.highest + request.bytes - start,
-                         first_thread + __builtin_ctz(request.lanes), request.bytes);
+    const bool is_solid =
+        request.scattered == nullptr && request.stride == request.bytes && !request.has_gaps();
+    const bool is_long = is_solid && request.highest - request.lowest >= 7 * request.bytes;
+    if (!is_long && request.bytes == element_bytes_ && shift == shift_) {
+      const long long step = static_cast<long long>(request.step) >> shift;
+      return request.for_each_lane([&](unsigned lane, Address address) {
+        const Count element = (address - start) >> shift;
+        request.times == 1 ? add_element(element, first_thread + lane)
+                           : add_elements(element, step, request.times, first_thread + lane);
+      });
     }
-    request.for_each_lane([&](unsigned lane, Address address) {
-      add_stretch(address - start, address + request.bytes - start, first_thread + lane,
-                  request.bytes);
-    });
+    for (Count i = 0; i < request.times; ++i, start -= request.step) {
+      if (is_solid) {
+        add_stretch(request.lowest - start, request.highest + request.bytes - start,
+                    first_thread + __builtin_ctz(request.lanes), request.bytes);
+        continue;
+      }
+      request.for_each_lane([&](unsigned lane, Address address) {
+        add_stretch(address - start, address + request.bytes - start, first_thread + lane,
+                    request.bytes);
+      });
+    }
   }
 
   Coverage summary(bool with_picture) {
@@ -107,8 +121,7 @@ class Touches {
     const std::vector<Count> old_beyond = std::move(beyond_255_);
     const unsigned narrower = std::exchange(shift_, shift) - shift;
     counts_.reset(static_cast<std::uint8_t*>(std::calloc(cell_of(elements()) + 1, 1)));
-    if (counts_ == nullptr)
-      give_up("there is no memory left for the report\nhelp: run it with smaller sizes");
+    if (counts_ == nullptr) run_out_of_room();
     beyond_255_.assign(bin_shift_ == 0 ? cell_of(elements()) : 0, 0);
     claims_.resize(((elements() - 1) >> bin_shift_) + 1);
     for (const std::size_t number : claimed_) {
@@ -120,28 +133,55 @@ class Touches {
     }
   }
 
+  [[gnu::noinline]] void stake_claim(Count element, unsigned thread) {
+    claimed_.push_back(element >> bin_shift_);
+    claims_[element >> bin_shift_] = {element, element, block->number, thread};
+  }
+
+  // `first` and `last` are in one bin.
+  void widen_claim(Count first, Count last, unsigned thread) {
+    Claim& claim = claims_[first >> bin_shift_];
+    if (claim.first == UINT64_MAX) stake_claim(first, thread);
+    claim.first = std::min(claim.first, first);
+    claim.last = std::max(claim.last, last);
+  }
+
+  // These two are for the usual case, where an element is one cell.
+  void add_element(Count element, unsigned thread) {
+    widen_claim(element, element, thread);
+    count_cell(element);
+  }
+  void add_elements(Count element, long long step, Count count, unsigned thread) {
+    if (step < 0) element += (count - 1) * step;
+    const Count apart = std::llabs(step);
+    while (count > 0) {
+      const Count to_end_of_bin = ~element & ((Count{1} << bin_shift_) - 1);
+      const Count here = apart == 0 ? count : std::min(count, to_end_of_bin / apart + 1);
+      widen_claim(element, element + (here - 1) * apart, thread);
+      if (apart == 1) {
+        count_cells(element, element + here);
+      } else {
+        for (Count i = 0; i < here; ++i) count_cell(element + i * apart);
+      }
+      element += here * apart;
+      count -= here;
+    }
+  }
+
   // Consecutive threads, from `thread` on, each touch `bytes` of the offsets from `from` to `to`.
-  [[gnu::always_inline]] void add_stretch(std::size_t from, std::size_t to, unsigned thread,
-                                          unsigned bytes) {
+  void add_stretch(std::size_t from, std::size_t to, unsigned thread, unsigned bytes) {
     const Count last = element_at(to - 1);
     for (Count first = element_at(from); first <= last;) {
-      const Count number = first >> bin_shift_;
-      const Count end = std::min((number + 1) << bin_shift_, last + 1);
-      Claim& claim = claims_[number];
-      if (claim.first == UINT64_MAX) {
-        const auto lanes_before =
-            (std::max(first * element_bytes_, from) - from) >> __builtin_ctz(bytes);
-        claimed_.push_back(number);
-        claim = {first, first, block->number, thread + static_cast<unsigned>(lanes_before)};
-      }
-      claim.first = std::min(claim.first, first);
-      claim.last = std::max(claim.last, end - 1);
+      const Count end = std::min(((first >> bin_shift_) + 1) << bin_shift_, last + 1);
+      const auto lanes_before =
+          (std::max(first * element_bytes_, from) - from) >> __builtin_ctz(bytes);
+      widen_claim(first, end - 1, thread + static_cast<unsigned>(lanes_before));
       first = end;
     }
     count_cells(from >> shift_, to >> shift_);
   }
 
-  [[gnu::always_inline]] void count_cells(std::size_t cell, std::size_t end) {
+  void count_cells(std::size_t cell, std::size_t end) {
     constexpr std::uint64_t ones = 0x0101010101010101;
     std::uint8_t* const counts = counts_.get();
     for (std::uint64_t eight = 0; cell + 8 <= end; cell += 8) {
@@ -150,12 +190,14 @@ class Touches {
       eight += ones;
       std::memcpy(counts + cell, &eight, 8);
     }
-    for (; cell < end; ++cell) {
-      if (counts[cell] < 255) {
-        ++counts[cell];
-      } else if (bin_shift_ == 0) {
-        ++beyond_255_[cell];
-      }
+    for (; cell < end; ++cell) count_cell(cell);
+  }
+
+  void count_cell(std::size_t cell) {
+    if (counts_.get()[cell] < 255) {
+      ++counts_.get()[cell];
+    } else if (bin_shift_ == 0) {
+      ++beyond_255_[cell];
     }
   }
 
@@ -233,6 +275,7 @@ void add(const Buffer& buffer, const Request& request) {
 
 std::vector<report::Use> take(bool with_pictures) {
   std::vector<report::Use> uses;
+  uses.reserve(the<Coverages>().in_use.size());
   for (const report::ArrayId number : the<Coverages>().in_use) {
     Covered& covered = *the<Coverages>().by_buffer[number];
     uses.push_back({number, "", covered.reads.elements(), covered.reads.element_bytes(), 0,

@@ -1,4 +1,6 @@
 // Follows each thread through the loops that gpulearn-cc has marked.
+#include <algorithm>
+
 #include "checker/record/requests.hpp"
 
 namespace gpulearn::checker::record {
@@ -19,7 +21,7 @@ void reset_loops() {
   if (loops == nullptr) loops = new Loops;
   if (loops->unfinished == 0) return;
   *loops = {};  // A launch was stopped in the middle of some.
-  block_log->threads = {};
+  std::fill_n(thread_states, 1024, ThreadState{});
 }
 
 // Host code may run the same loops.
@@ -27,16 +29,16 @@ void enter_loop() noexcept {
   if (!sim::in_kernel()) return;
   const sim::Unobserved unobserved;
   const unsigned rank = running_rank();
-  ThreadState& thread = block_log->threads[rank];
+  ThreadState& thread = thread_states[rank];
   loops->outside[rank].push_back(thread.passes);
-  ++thread.depth;
+  thread.pass_step = mix(0, ++thread.depth);
   ++loops->unfinished;
 }
 
 void next_pass() noexcept {
   if (!sim::in_kernel()) return;
-  ThreadState& thread = block_log->threads[running_rank()];
-  thread.passes += mix(0, thread.depth);
+  ThreadState& thread = thread_states[running_rank()];
+  thread.passes += thread.pass_step;
   if (thread.depth == 1 && thread.outermost_pass < INT32_MAX) ++thread.outermost_pass;
 }
 
@@ -44,9 +46,10 @@ void leave_loop() noexcept {
   if (!sim::in_kernel()) return;
   const sim::Unobserved unobserved;
   const unsigned rank = running_rank();
-  ThreadState& thread = block_log->threads[rank];
+  ThreadState& thread = thread_states[rank];
   thread.passes = loops->outside[rank].back();
-  if (--thread.depth == 0) thread.outermost_pass = -1;
+  thread.pass_step = mix(0, --thread.depth);
+  if (thread.depth == 0) thread.outermost_pass = -1;
   loops->outside[rank].pop_back();
   --loops->unfinished;
 }

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "checker/record/record.hpp"
+#include "checker/session.hpp"
 #include "report/render.hpp"
 
 namespace gpulearn::checker::record {
@@ -17,10 +18,12 @@ namespace {
 using report::Profile;
 
 struct Profiles {
+  Profiles() { by_signature.max_load_factor(0.25F); }  // Most look-ups find nothing.
   bool page_has_room() const { return sweeps_left >= 1000; }
 
   std::unordered_map<std::uint64_t, std::size_t> by_signature;
   std::vector<Address> kernels;  // For each profile.
+  std::map<Address, std::string> kernel_names;
   std::size_t completed = 0;
   // What a page has room for. Each launch may take a part of what is left.
   std::size_t sweeps_left = draws ? 80'000 : 0;
@@ -69,23 +72,25 @@ void name_uses(Profile& profile) {
 
 // Several instructions on one line become one entry.
 void merge_lines(Profile& profile, const std::vector<report::PlaceId>& first_on_line) {
-  const auto key = [&](const report::LineCost& line) {
-    const report::Location& location = the_report().places[line.place];
-    return std::tie(location.file, location.line, line.op, line.array);
-  };
-  std::sort(profile.lines.begin(), profile.lines.end(),
-            [&](const auto& a, const auto& b) { return key(a) < key(b); });
-  std::vector<report::LineCost> merged;
-  for (report::LineCost& line : profile.lines) {
-    line.place = first_on_line[line.place];
-    if (merged.empty() || key(merged.back()) != key(line)) {
-      merged.push_back(line);
+  std::vector<report::LineCost>& lines = profile.lines;
+  for (report::LineCost& line : lines) line.place = first_on_line[line.place];
+  std::sort(lines.begin(), lines.end(), [](const auto& a, const auto& b) {
+    if (a.place == b.place) return std::tie(a.op, a.array) < std::tie(b.op, b.array);
+    const std::vector<report::Location>& places = the_report().places;
+    return std::tie(places[a.place].file, places[a.place].line) <
+           std::tie(places[b.place].file, places[b.place].line);
+  });
+  auto end = lines.begin();
+  for (const report::LineCost& line : lines) {
+    if (end == lines.begin() || end[-1].place != line.place || end[-1].op != line.op ||
+        end[-1].array != line.array) {
+      *end++ = line;
       continue;
     }
-    merged.back().cost += line.cost;
-    if (line.worst.waste > merged.back().worst.waste) merged.back().worst = line.worst;
+    end[-1].cost += line.cost;
+    if (line.worst.waste > end[-1].worst.waste) end[-1].worst = line.worst;
   }
-  profile.lines = std::move(merged);
+  lines.erase(end, lines.end());
 }
 
 void name_array(report::ArrayId number, const std::string& in_kernel) {
@@ -103,8 +108,10 @@ void complete_profiles() {
   const std::vector<report::PlaceId>& first_on_line = look_up_places(kernels);
   for (; profiles.completed < profiles.kernels.size(); ++profiles.completed) {
     Profile& profile = the_report().profiles[profiles.completed];
-    const std::string function = function_at(profiles.kernels[profiles.completed]);
-    if (!function.empty() && function != "??") profile.kernel = bare_name(function);
+    const auto [name, is_new] =
+        profiles.kernel_names.try_emplace(profiles.kernels[profiles.completed]);
+    if (is_new) name->second = bare_name(function_at(name->first));
+    if (!name->second.empty() && name->second != "??") profile.kernel = name->second;
     merge_lines(profile, first_on_line);
     for (report::Use& use : profile.uses) {
       name_array(use.array, use.name);
@@ -169,7 +176,7 @@ void end_launch(bool completed) {
   close_requests();
   activity.signature += completed ? 1 : 0;
   auto& profiles = the<Profiles>();
-  std::vector<Profile>& all = the_report().profiles;
+  std::deque<Profile>& all = the_report().profiles;
   const auto [entry, is_new] = profiles.by_signature.try_emplace(activity.signature, all.size());
   launched(profiles.stream, entry->second);
   std::vector<report::LineCost> lines = counters::take();
@@ -198,6 +205,10 @@ void end_launch(bool completed) {
     explain(profile);
   }
   keep_what_fits(profile);
+}
+
+void run_out_of_room() {
+  give_up("there is no memory left for the report\nhelp: run it with smaller sizes");
 }
 
 void finish() {

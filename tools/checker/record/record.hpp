@@ -33,6 +33,7 @@ void begin_launch(const sim::Launch& started);
 void end_launch(bool completed);
 // Completes the report at the end of the run.
 void finish();
+[[noreturn]] void run_out_of_room();
 
 // ---- loops.cpp: which pass of which loops each thread of the running block is in.
 // prelude.hpp declares what a program calls.
@@ -64,6 +65,9 @@ struct Request {
   const Address* scattered = nullptr;
   Address lowest = 0, highest = 0;
   std::uint64_t shape = 0;  // A hash of the lanes, and of how far apart their addresses are.
+  // It may stand for a series of requests that are not scattered, each `step` bytes after the last.
+  Count times = 1;
+  Address step = 0;
 };
 
 // What the running launch's requests add up to.
@@ -105,6 +109,7 @@ void forget(const Buffer& buffer);
 namespace trace {
 void begin_launch(std::size_t room);
 void begin_block();
+bool has_room_for(unsigned warp);
 void add(const Buffer& buffer, const Request& request);
 report::Trace take();
 }  // namespace trace

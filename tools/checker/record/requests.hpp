@@ -3,83 +3,76 @@
 // This is the part that runs at every access, and so has to inline.
 #pragma once
 
-#include <unordered_map>
-
 #include "checker/record/record.hpp"
 
 namespace gpulearn::checker::record {
 
-// A request that later lanes may still join. Lane l is at base + l * stride, unless it is
-// scattered.
+// What an instruction does, in one word, which is quick to pass and to compare.
+class Action {
+ public:
+  Action() = default;
+  Action(unsigned origin, unsigned bytes, Op op)
+      : bits_(origin << 8 | bytes << 2 | static_cast<unsigned>(op)) {}
+
+  unsigned bits() const { return bits_; }
+  unsigned origin() const { return bits_ >> 8; }
+  unsigned bytes() const { return bits_ >> 2 & 63; }
+  Op op() const { return static_cast<Op>(bits_ & 3); }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+// A request that later lanes may still join. Lane l is at base + l * stride, unless the request is
+// scattered: then `base` is its place in a list of addresses, and that sum is no buffer's address.
 struct OpenRequest {
+  bool is_scattered() const { return stride == scattered; }
+  std::uint64_t layout() const { return std::uint64_t{lanes} << 32 | std::uint32_t(stride); }
+
+  static constexpr std::int32_t scattered = INT32_MIN;
   std::uint64_t key = 0;  // A hash of the instruction and the passes.
   Address base = 0;
   std::int32_t stride = 0;
   std::uint32_t lanes = ~0U;
-  std::uint32_t scattered = 0;  // 1 + its place in WarpLog::scattered.
-  std::uint32_t earlier = 0;    // 1 + the place of the last one before it with the same key.
   int pass = 0;
-  std::uint16_t origin = 0;
-  std::uint8_t bytes = 0;
-  Op op = Op::read;
+  Action action;
 };
 
-struct alignas(128) WarpLog {
-  std::size_t size() const { return requests.size() - 1; }
-
-  std::vector<OpenRequest> requests{1};  // The last is a stop, which no lane can join.
-  std::vector<std::array<Address, 32>> scattered;
-  unsigned starters = 0;  // The lanes that have started a request.
-  unsigned working = 0;   // Those that have touched global memory in this block.
-  // For lanes that stray from the others' path: the last request with each key, of the first
-  // `indexed`.
-  std::uint32_t indexed = 0;
-  std::unordered_map<std::uint64_t, std::uint32_t> last_with_key;
-};
+// No lane can join it.
+inline OpenRequest no_request;
 
 struct ThreadState {
-  std::uint64_t passes = 0;  // A hash of the pass that it is in, for each loop around it.
-  unsigned depth = 0;        // How many loops those are.
+  OpenRequest* expected = &no_request;  // The request after its last.
+  std::uint64_t passes = 0;     // A hash of the pass that it is in, for each loop around it.
+  std::uint64_t pass_step = 0;  // What a pass of the innermost adds to that.
+  unsigned depth = 0;           // How many loops those are.
   int outermost_pass = -1;
-  std::uint32_t expected = 0;  // The request after its last.
 };
 
-struct BlockLog {
-  std::array<ThreadState, 1024> threads;
-  std::array<WarpLog, 32> warps;
-  std::size_t open = 0;
-  unsigned used = 0;  // A bit for each warp with open requests.
-};
+// By rank. A block that waits for another keeps its own core, and so its own threads.
+inline thread_local ThreadState* thread_states = nullptr;
 
-// A block that waits for another keeps its own core, and so its own log.
-inline thread_local BlockLog* block_log = nullptr;
+void join_out_of_step(Address address, Record record, OpenRequest& request);
+void add_unexpected(Address address, Record record, std::uint64_t key, Action action);
 
-void join_out_of_step(WarpLog& log, OpenRequest& request, unsigned lane, Address address);
-void add_unexpected(Address address, unsigned bytes, Op op, Record record, std::uint64_t key);
-
-[[gnu::always_inline]] inline void join(WarpLog& log, OpenRequest& request, unsigned lane,
-                                        Address address) {
-  if (request.scattered != 0) {
-    log.scattered[request.scattered - 1][lane] = address;
-  } else if (request.base + lane * Address(request.stride) != address) {
-    return join_out_of_step(log, request, lane, address);
-  }
+[[gnu::always_inline]] inline void join(Address address, Record record, OpenRequest& request) {
+  const unsigned lane = record.rank() % 32;
+  if (request.base + lane * Address(request.stride) != address)
+    return join_out_of_step(address, record, request);
   request.lanes |= 1U << lane;
 }
 
 // `piece` tells apart the parts of an access that a GPU would split.
 [[gnu::always_inline]] inline void add_access(Address address, unsigned bytes, Op op, Record record,
                                               std::uint64_t piece = 0) {
-  const unsigned lane = record.rank() % 32;
-  ThreadState& thread = block_log->threads[record.rank()];
-  WarpLog& log = block_log->warps[record.rank() / 32];
-  const std::uint64_t key =
-      thread.passes + (piece << 24 | record.origin() << 8 | bytes << 2 | static_cast<int>(op));
-  OpenRequest& request = log.requests[thread.expected];
-  if (request.key != key || (request.lanes >> lane & 1) != 0)
-    return add_unexpected(address, bytes, op, record, key);
+  ThreadState& thread = thread_states[record.rank()];
+  const Action action(record.origin(), bytes, op);
+  const std::uint64_t key = thread.passes + (piece << 24 | action.bits());
+  OpenRequest& request = *thread.expected;
+  if (request.key != key || (request.lanes >> record.rank() % 32 & 1) != 0)
+    return add_unexpected(address, record, key, action);
   ++thread.expected;
-  join(log, request, lane, address);
+  join(address, record, request);
 }
 
 template <Op op>

@@ -77,6 +77,8 @@ void begin_block() {
   room_of_warp.fill((limit - size) / ((launch->block_size + 31) / 32));
 }
 
+bool has_room_for(unsigned warp) { return tracing_block && room_of_warp[warp] > 0; }
+
 void add(const Buffer& buffer, const Request& request) {
   if (!tracing_block) return;
   if (room_of_warp[request.warp] > 0) return add_sweeps(buffer, request);
