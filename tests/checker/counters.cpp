@@ -130,4 +130,64 @@ TEST(Coverage, EqualsABruteForceCountAtEverySize) {
             expected);
 }
 
+// A long loop's requests are counted in series. These go up, down and nowhere, jump, change arrays
+// and end unevenly, in warps of one lane to 32. The host counts each request by itself.
+TEST(Coverage, AndCountersOfLongLoopsEqualABruteForceCount) {
+  const Checked checked(R"(
+    #include <algorithm>
+    #include <set>
+    #include <vector>
+    struct Walk {
+      int n, apart, step, period;
+      __host__ __device__ int passes(int t) const { return 400 - t % 3 * 37; }
+      __host__ __device__ int array(int pass) const { return pass > 300 ? pass % 2 : pass > 200; }
+      __host__ __device__ int at(int t, int pass) const { return (99999 + t * apart + pass % period * step) % n; }
+    };
+    template <class T> struct Two { const T* of[2]; };
+    template <class T> __global__ void k(const T* first, Two<T> arrays, Walk walk) {
+      T sum = 0;
+      for (int pass = 0; pass < walk.passes(threadIdx.x); ++pass) sum += arrays.of[walk.array(pass)][walk.at(threadIdx.x, pass)];
+    }
+    template <class T> void each(int n) {
+      T* data[2];
+      for (T*& it : data) cudaMalloc(&it, n * sizeof(T)), cudaMemset(it, 0, n * sizeof(T));
+      unsigned seed = n;
+      const auto pick = [&](std::vector<int> from) { return from[(seed = seed * 1664525 + 1013904223) / 65536 % from.size()]; };
+      for (int threads : {1, 1, 1, 2, 2, 5, 9, 32, 45}) {
+        const Walk walk{n, pick({0, 1, 1, -1, 3, 400}), pick({0, 1, -1, -7, threads, 33}), pick({3, 150, 1000})};
+        k<<<1, threads>>>(data[0], Two<T>{{data[0], data[1]}}, walk);
+        std::vector<int> touches(n);
+        int requests = 0, sectors = 0, counts[3] = {};
+        for (int warp = 0; warp < threads; warp += 32) {
+          for (int pass = 0; pass < 400; ++pass) {
+            std::set<size_t> met;
+            for (int t = warp; t < std::min(warp + 32, threads); ++t) {
+              if (pass >= walk.passes(t)) continue;
+              met.insert(walk.at(t, pass) * sizeof(T) / 32);
+              touches[walk.at(t, pass)] += walk.array(pass) == 0;
+            }
+            requests += !met.empty(), sectors += met.size();
+          }
+        }
+        for (int count : touches) ++counts[std::min(count, 2)];
+        printf("%d %d %d %d\n", requests, sectors, counts[1], counts[2]);
+      }
+      for (T* it : data) cudaFree(it);
+    }
+    int main() { for (int n : {500, 70001}) each<char>(n), each<float>(n), each<double>(n); }
+  )");
+  const std::string expected = checked.run({"GPULEARN_REPORT=r.json"}).output;
+  ASSERT_EQ(lines_of(expected).size(), 54U) << expected;
+  EXPECT_EQ(with_json(checked.folder / "r.json", R"cmake(
+    foreach(number RANGE 53)
+      string(JSON launch GET "${json}" launches ${number})
+      string(JSON requests GET "${launch}" load_requests)
+      string(JSON sectors GET "${launch}" load_sectors)
+      string(JSON once GET "${launch}" buffers 0 read once)
+      string(JSON repeated GET "${launch}" buffers 0 read repeated)
+      message("${requests} ${sectors} ${once} ${repeated}")
+    endforeach())cmake"),
+            expected);
+}
+
 }  // namespace
