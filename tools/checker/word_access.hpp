@@ -2,7 +2,8 @@
 // that the block has met already. It does for them just what on_access would.
 //
 // Each of a block's threads has a stack of its own, and together they overflow the nearest cache.
-// So this inlines into the callbacks, and makes every call its last step: then it needs no stack.
+// So this inlines into the callbacks, and makes every call its last step: then it needs little
+// stack.
 #pragma once
 
 #include "checker/checks.hpp"
@@ -11,11 +12,17 @@
 
 namespace gpulearn::checker {
 
+template <bool Writes>
+[[gnu::noinline]] void record_word(Address address, Record made) {
+  record::add_access(address, made.rank(),
+                     {made.origin(), 4, Writes ? report::Op::write : report::Op::read});
+}
+
 // A read of a word that another thread has read, with nothing between the two.
 [[gnu::noinline]] inline void read_word_too(Address address, Record made, const Buffer& buffer,
                                             std::size_t cell) {
   races::note_read(buffer, cell, made);
-  if (record::enabled) record::word_access<report::Op::read>(address, made);
+  if (record::enabled) record_word<false>(address, made);
 }
 
 // `address` is in the arena.
@@ -55,8 +62,7 @@ template <bool Writes>
       return read_word_too(address, made, *buffer, cell);
     shadow.read[cell] = made;
   }
-  if (record::enabled)
-    record::word_access<Writes ? report::Op::write : report::Op::read>(address, made);
+  if (record::enabled) record_word<Writes>(address, made);
 }
 
 }  // namespace gpulearn::checker

@@ -17,7 +17,9 @@ constexpr size_t room_for_findings = 300'000;
 class PageData {
  public:
   explicit PageData(const Report& report)
-      : report_(report), numbers_of_places_(report.places.size()) {}
+      : report_(report),
+        numbers_of_places_(report.places.size()),
+        launches_with_(report.profiles.size()) {}
 
   // The long lists go straight to the file.
   void write(std::FILE* file) {
@@ -116,6 +118,7 @@ class PageData {
     const bool copies = it.kind == Step::Kind::copy;
     if (launches && it.profile == profiles_.size())
       profiles_.push_back(spend(profile(report_.profiles[it.profile], Detail::counts)));
+    if (launches) ++launches_with_[it.profile];
     return json_tuple({kinds[static_cast<int>(it.kind)], place(it.place), it.stream,
                        launches ? it.profile : array(it.array),
                        copies || it.kind == Step::Kind::fill ? it.bytes : Value(),
@@ -207,8 +210,8 @@ class PageData {
         return true;
       };
       if (without_lines == 0 && !it.trace.blocks.empty() && fits(Detail::all)) continue;
-      ++without_trace;
-      if (without_lines > 0 || !fits(Detail::pictures)) ++without_lines;
+      without_trace += launches_with_[i];
+      if (without_lines > 0 || !fits(Detail::pictures)) without_lines += launches_with_[i];
     }
     leave_out(without_trace,
               "For %s, what each thread touched did not fit. Their counts are still exact.",
@@ -246,7 +249,8 @@ class PageData {
   Table<std::pair<std::string, int>> places_;
   std::vector<std::optional<size_t>> numbers_of_places_;
   Table<ArrayId> arrays_;
-  std::vector<Json> profiles_;  // One for each profile that a step refers to.
+  std::vector<Json> profiles_;            // One for each profile that a step refers to.
+  std::vector<long long> launches_with_;  // For each of those.
   std::vector<std::string> left_out_;
   size_t spent_ = 0;
 };

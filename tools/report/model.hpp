@@ -164,7 +164,8 @@ struct Trace {
   std::vector<Sweep> sweeps;
 };
 
-// What a launch did. Launches that make the very same accesses share one.
+// What a launch did. Launches that make the very same accesses share one, and so do those with the
+// same counts, once there is no room for more than counts.
 struct Profile {
   std::string kernel;
   std::array<unsigned, 3> grid{};

@@ -18,7 +18,6 @@ namespace {
 using report::Profile;
 
 struct Profiles {
-  Profiles() { by_signature.max_load_factor(0.25F); }  // Most look-ups find nothing.
   bool page_has_room() const { return sweeps_left >= 1000; }
 
   std::unordered_map<std::uint64_t, std::size_t> by_signature;
@@ -28,8 +27,10 @@ struct Profiles {
   // What a page has room for. Each launch may take a part of what is left.
   std::size_t sweeps_left = draws ? 80'000 : 0;
   std::size_t bins_left = draws ? 100'000 : 0;
+  static constexpr std::size_t most_drawn = 256;
 
   Profile running;
+  std::uint64_t heading = 0;  // A hash of its kernel, grid and block.
   Address kernel = 0;
   cudaStream_t stream = nullptr;
 };
@@ -145,6 +146,61 @@ void keep_what_fits(Profile& profile) {
       profiles.bins_left -= std::min(profiles.bins_left, coverage->bins.size());
     }
   }
+  if (the_report().profiles.size() == Profiles::most_drawn)
+    profiles.sweeps_left = profiles.bins_left = 0;
+}
+
+// A hash of all that a profile holds if it has no pictures and no trace.
+std::uint64_t signature_of_counts(const Profile& profile) {
+  std::uint64_t hash = ~the<Profiles>().heading;
+  const auto add = [&](auto... values) { ((hash = mix(hash, static_cast<Count>(values))), ...); };
+  const std::hash<std::string> hash_of;
+  add(profile.spare_threads, hash_of(profile.caveat), profile.lines.size());
+  for (const auto& [place, array, op, shared, cost, worst] : profile.lines) {
+    add(place, array, op, cost.requests, cost.lanes, cost.sectors, cost.ideal_sectors,
+        cost.conflicts, cost.gappy_requests, cost.single_addresses);
+    add(worst.waste, worst.stride, worst.bytes, worst.element_bytes);
+  }
+  for (const report::Use& use : profile.uses) {
+    add(use.array, hash_of(use.name), use.elements, use.element_bytes, use.width, use.reads.once,
+        use.reads.repeated, use.writes.once, use.writes.repeated);
+  }
+  return hash;
+}
+
+// Gives the number of the running launch's profile, which no earlier launch's accesses match.
+std::size_t add_profile(bool completed, std::vector<report::LineCost> lines) {
+  auto& profiles = the<Profiles>();
+  Profile& profile = profiles.running;
+  if (!completed) profile.caveat = "This launch was stopped, so these are its accesses until then.";
+  if (!activity.exact) {
+    profile.caveat =
+        "A warp made too many requests to keep at once, so the requests and sectors are too high.";
+  }
+  if (profile.caveat.empty())
+    profile.spare_threads = launch->total_threads - activity.working_threads;
+  const bool with_pictures = explains || profiles.bins_left > 0;
+  profile.lines = std::move(lines);
+  profile.uses = coverage::take(with_pictures);
+  profile.trace = trace::take();
+  name_uses(profile);
+  guess_widths(profile);
+
+  std::deque<Profile>& all = the_report().profiles;
+  if (!with_pictures && !profiles.page_has_room()) {
+    const auto [twin, is_new] =
+        profiles.by_signature.try_emplace(signature_of_counts(profile), all.size());
+    if (!is_new) return twin->second;
+  }
+  profiles.by_signature[activity.signature] = all.size();
+  all.push_back(std::move(profile));
+  profiles.kernels.push_back(profiles.kernel);
+  if (explains) {
+    complete_profiles();
+    explain(all.back());
+  }
+  keep_what_fits(all.back());
+  return all.size() - 1;
 }
 
 }  // namespace
@@ -167,6 +223,7 @@ void begin_launch(const sim::Launch& started) {
   activity = {mix(profiles.kernel, std::hash<std::string>()(profiles.running.kernel))};
   for (const unsigned side : {grid.x, grid.y, grid.z, threads.x, threads.y, threads.z})
     activity.signature = mix(activity.signature, side);
+  profiles.heading = activity.signature;
   // A little is traced even when a page is full, because the widths are guessed from it.
   const std::size_t for_widths = explains || profiles.bins_left > 0 ? 200 : 0;
   trace::begin_launch(profiles.page_has_room() ? profiles.sweeps_left / 5 : for_widths);
@@ -176,35 +233,13 @@ void end_launch(bool completed) {
   close_requests();
   activity.signature += completed ? 1 : 0;
   auto& profiles = the<Profiles>();
-  std::deque<Profile>& all = the_report().profiles;
-  const auto [entry, is_new] = profiles.by_signature.try_emplace(activity.signature, all.size());
-  launched(profiles.stream, entry->second);
   std::vector<report::LineCost> lines = counters::take();
-  if (!is_new) {
-    coverage::discard();
-    if (explains) explain(all[entry->second]);
-    return;
-  }
-
-  Profile& profile = all.emplace_back(std::move(profiles.running));
-  profiles.kernels.push_back(profiles.kernel);
-  if (!completed) profile.caveat = "This launch was stopped, so these are its accesses until then.";
-  if (!activity.exact) {
-    profile.caveat =
-        "A warp made too many requests to keep at once, so the requests and sectors are too high.";
-  }
-  if (profile.caveat.empty())
-    profile.spare_threads = launch->total_threads - activity.working_threads;
-  profile.lines = std::move(lines);
-  profile.uses = coverage::take(explains || profiles.bins_left > 0);
-  profile.trace = trace::take();
-  name_uses(profile);
-  guess_widths(profile);
-  if (explains) {
-    complete_profiles();
-    explain(profile);
-  }
-  keep_what_fits(profile);
+  const auto known = profiles.by_signature.find(activity.signature);
+  if (known == profiles.by_signature.end())
+    return launched(profiles.stream, add_profile(completed, std::move(lines)));
+  launched(profiles.stream, known->second);
+  coverage::discard();
+  if (explains) explain(the_report().profiles[known->second]);
 }
 
 void run_out_of_room() {

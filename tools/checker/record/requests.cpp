@@ -35,24 +35,23 @@ thread_local BlockLog* block_log = nullptr;
     thread_states[warp * 32 + lane].expected = log.begin();
 }
 
-OpenRequest started(Address address, Record record, std::uint64_t key, Action action) {
-  return {key,   address, 0, 1U << record.rank() % 32, thread_states[record.rank()].outermost_pass,
-          action};
+OpenRequest started(Address address, unsigned rank, std::uint64_t key, Action action) {
+  return {key, address, 0, 1U << rank % 32, thread_states[rank].outermost_pass, action};
 }
 
 // Nothing can join the request of a block's only thread, so it needs no log.
-[[gnu::noinline, gnu::flatten]] void add_alone(Address address, Record record, std::uint64_t key,
+[[gnu::noinline, gnu::flatten]] void add_alone(Address address, unsigned rank, std::uint64_t key,
                                                Action action) {
   const sim::Unobserved unobserved;
   block_log->used = 1;
-  close_request(block_log->warps[0], started(address, record, key, action), 0);
+  close_request(block_log->warps[0], started(address, rank, key, action), 0);
 }
 
 }  // namespace
 
 // A second lane sets the stride. A later one that is off the stride scatters the request.
-void join_out_of_step(Address address, Record record, OpenRequest& request) {
-  const unsigned lane = record.rank() % 32;
+void join_out_of_step(Address address, unsigned rank, OpenRequest& request) {
+  const unsigned lane = rank % 32;
   const unsigned others = std::exchange(request.lanes, request.lanes | 1U << lane);
   if (!request.is_scattered() && (others & (others - 1)) == 0) {
     const int other = __builtin_ctz(others);
@@ -66,7 +65,7 @@ void join_out_of_step(Address address, Record record, OpenRequest& request) {
     }
   }
   const sim::Unobserved unobserved;
-  auto& scattered = block_log->warps[record.rank() / 32].scattered;
+  auto& scattered = block_log->warps[rank / 32].scattered;
   if (!request.is_scattered()) {
     auto& addresses = scattered.emplace_back();
     for (unsigned i = 0; i < 32; ++i) addresses[i] = request.base + i * Address(request.stride);
@@ -77,13 +76,13 @@ void join_out_of_step(Address address, Record record, OpenRequest& request) {
   scattered[request.base][lane] = address;
 }
 
-void add_unexpected(Address address, Record record, std::uint64_t key, Action action) {
-  if (launch->block_size == 1) return add_alone(address, record, key, action);
+void add_unexpected(Address address, unsigned rank, std::uint64_t key, Action action) {
+  if (launch->block_size == 1) return add_alone(address, rank, key, action);
   const sim::Unobserved unobserved;
-  const unsigned warp = record.rank() / 32;
-  const unsigned lane = record.rank() % 32;
+  const unsigned warp = rank / 32;
+  const unsigned lane = rank % 32;
   WarpLog& log = block_log->warps[warp];
-  ThreadState& thread = thread_states[record.rank()];
+  ThreadState& thread = thread_states[rank];
   // Until a block has fibers, the warps before this one have ended.
   if (!sim::block_has_fibers && log.starters == 0) close_requests();
   if (block_log->open >= most_open) {
@@ -93,10 +92,10 @@ void add_unexpected(Address address, Record record, std::uint64_t key, Action ac
   const bool is_first = (log.starters & ~(1U << lane)) == 0;
   if (OpenRequest* found = is_first ? nullptr : log.find(key, lane, thread.expected)) {
     thread.expected = found + 1;
-    return join(address, record, *found);
+    return join(address, rank, *found);
   }
 
-  log.add(&thread - lane) = started(address, record, key, action);
+  log.add(&thread - lane) = started(address, rank, key, action);
   thread.expected = log.end();
   log.starters |= 1U << lane;
   ++block_log->open;
@@ -110,7 +109,7 @@ void access(const Buffer& buffer, const Access& access, Record record) {
   const unsigned bytes = 1U << __builtin_ctzll(access.bytes | access.address | aligned | 16);
   const Op op = access.atomic != nullptr ? Op::atomic : access.writes ? Op::write : Op::read;
   for (std::size_t offset = 0; offset < access.bytes; offset += bytes)
-    add_access(access.address + offset, bytes, op, record, offset);
+    add_access(access.address + offset, record.rank(), {record.origin(), bytes, op}, offset);
 }
 
 void begin_block() {

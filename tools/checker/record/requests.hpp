@@ -52,32 +52,26 @@ struct ThreadState {
 // By rank. A block that waits for another keeps its own core, and so its own threads.
 inline thread_local ThreadState* thread_states = nullptr;
 
-void join_out_of_step(Address address, Record record, OpenRequest& request);
-void add_unexpected(Address address, Record record, std::uint64_t key, Action action);
+void join_out_of_step(Address address, unsigned rank, OpenRequest& request);
+void add_unexpected(Address address, unsigned rank, std::uint64_t key, Action action);
 
-[[gnu::always_inline]] inline void join(Address address, Record record, OpenRequest& request) {
-  const unsigned lane = record.rank() % 32;
+[[gnu::always_inline]] inline void join(Address address, unsigned rank, OpenRequest& request) {
+  const unsigned lane = rank % 32;
   if (request.base + lane * Address(request.stride) != address)
-    return join_out_of_step(address, record, request);
+    return join_out_of_step(address, rank, request);
   request.lanes |= 1U << lane;
 }
 
 // `piece` tells apart the parts of an access that a GPU would split.
-[[gnu::always_inline]] inline void add_access(Address address, unsigned bytes, Op op, Record record,
+[[gnu::always_inline]] inline void add_access(Address address, unsigned rank, Action action,
                                               std::uint64_t piece = 0) {
-  ThreadState& thread = thread_states[record.rank()];
-  const Action action(record.origin(), bytes, op);
+  ThreadState& thread = thread_states[rank];
   const std::uint64_t key = thread.passes + (piece << 24 | action.bits());
   OpenRequest& request = *thread.expected;
-  if (request.key != key || (request.lanes >> record.rank() % 32 & 1) != 0)
-    return add_unexpected(address, record, key, action);
+  if (request.key != key || (request.lanes >> rank % 32 & 1) != 0)
+    return add_unexpected(address, rank, key, action);
   ++thread.expected;
-  join(address, record, request);
-}
-
-template <Op op>
-[[gnu::noinline]] void word_access(Address address, Record record) {
-  add_access(address, 4, op, record);
+  join(address, rank, request);
 }
 
 }  // namespace gpulearn::checker::record
