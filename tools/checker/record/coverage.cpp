@@ -49,7 +49,8 @@ std::vector<report::Use> take(bool with_pictures) {
   for (const report::ArrayId number : the<Coverages>().in_use) {
     Covered& covered = *the<Coverages>().by_buffer[number];
     uses.push_back({number, "", covered.reads.elements(), covered.reads.element_bytes(), 0,
-                    covered.reads.summary(with_pictures), covered.writes.summary(with_pictures)});
+                    with_pictures ? covered.reads.picture() : covered.reads.counts(),
+                    with_pictures ? covered.writes.picture() : covered.writes.counts()});
   }
   discard();
   return uses;

@@ -88,43 +88,42 @@ class Touches {
     }
   }
 
-  Coverage summary(bool with_picture) {
+  Coverage counts() const {
     Coverage result;
+    for_each_stretch([&](Count first, Count end) {
+      for_each_run(first, end, [&](Count from, Count to, Count touches) {
+        (touches > 1 ? result.repeated : result.once) += to - from;
+      });
+    });
+    return result;
+  }
+
+  Coverage picture() const {
+    Coverage result = counts();
     if (claimed_.empty()) return result;
     result.bin_size = Count{1} << bin_shift_;
-    if (with_picture) result.bins.resize(claims_.size());
+    result.bins.resize(claims_.size());
     Count next = 0;  // The element after the last touched one.
     claimed_.for_each([&](std::size_t number) {
       const Claim& claim = claims_[number];
-      report::Bin bin{0, 0, 0, claim.block, claim.thread};
-      for (Count first = claim.first, end = 0; first <= claim.last; first = end) {
-        const Count touches = touches_of(first);
-        end = end_of_run(first, claim.last + 1);
-        if (touches == 0) continue;
-        if (with_picture && next < first) extend(result.never_ranges, next, first - 1);
-        if (with_picture && touches > 1) extend(result.repeated_ranges, first, end - 1);
+      report::Bin& bin = result.bins[number] = {0, 0, 0, claim.block, claim.thread};
+      for_each_run(claim.first, claim.last + 1, [&](Count first, Count end, Count touches) {
+        if (next < first) extend(result.never_ranges, next, first - 1);
+        if (touches > 1) extend(result.repeated_ranges, first, end - 1);
         next = end;
         bin.touched += end - first;
         bin.repeated += touches > 1 ? end - first : 0;
         bin.most = std::max(bin.most, touches);
-      }
-      result.once += bin.touched - bin.repeated;
-      result.repeated += bin.repeated;
-      if (with_picture) result.bins[number] = bin;
+      });
     });
-    if (with_picture && next < elements()) extend(result.never_ranges, next, elements() - 1);
+    if (next < elements()) extend(result.never_ranges, next, elements() - 1);
     return result;
   }
 
   void clear() {
-    const auto zero = [&](Count first, Count end) {
+    for_each_stretch([&](Count first, Count end) {
       std::memset(counts_.get() + cell_of(first), 0, cell_of(end) - cell_of(first));
-    };
-    if (bin_shift_ != 0) {
-      claimed_.for_each([&](std::size_t bin) { zero(claims_[bin].first, claims_[bin].last + 1); });
-    } else if (!claimed_.empty()) {
-      zero(0, elements());
-    }
+    });
     if (std::exchange(went_beyond_, false)) std::fill(beyond_255_.begin(), beyond_255_.end(), 0);
     claimed_.clear();
   }
@@ -146,6 +145,31 @@ class Touches {
     return by_shift ? offset >> __builtin_ctzll(element_bytes_) : offset / element_bytes_;
   }
   std::size_t cell_of(Count element) const { return element * element_bytes_ >> shift_; }
+
+  // Visits the claims, with those that adjoin as one.
+  template <class Visit>
+  void for_each_stretch(Visit visit) const {
+    Count first = 0;
+    Count end = 0;
+    claimed_.for_each([&](std::size_t number) {
+      if (claims_[number].first != end) {
+        if (first < end) visit(first, end);
+        first = claims_[number].first;
+      }
+      end = claims_[number].last + 1;
+    });
+    if (first < end) visit(first, end);
+  }
+
+  // Visits the touched elements from `first` up to `limit`, in runs that were touched equally
+  // often.
+  template <class Visit>
+  void for_each_run(Count first, Count limit, Visit visit) const {
+    for (Count end = 0; first < limit; first = end) {
+      end = end_of_run(first, limit);
+      if (const Count touches = touches_of(first); touches > 0) visit(first, end, touches);
+    }
+  }
 
   // Makes the cells 1 << shift bytes wide. Each inherits the count of the wider one that it was in.
   [[gnu::noinline]] void use_cells(unsigned shift) {
