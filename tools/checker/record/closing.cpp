@@ -22,9 +22,9 @@ struct Series {
   Count length = 0;
 };
 
-// These belong to the warp that is being closed.
-std::array<Series, 64> series_by_origin;
-Count closed_so_far = 0;
+// These belong to the warp that is being closed. A lone thread's is for as long as it runs.
+thread_local std::array<Series, 64> series_by_origin;
+thread_local Count closed_so_far = 0;
 
 void measure_scattered(Request& request) {
   const unsigned first = __builtin_ctz(request.lanes);
@@ -78,8 +78,7 @@ Request closed(const WarpLog& log, const OpenRequest& open, unsigned warp) {
   });
 }
 
-[[gnu::always_inline]] inline void hand_on(WarpLog& log, const Buffer& buffer,
-                                           const Request& request) {
+void hand_on(WarpLog& log, const Buffer& buffer, const Request& request) {
   if ((request.lanes & ~log.working) != 0 && !buffer.is_shared()) {
     activity.working_threads += __builtin_popcount(request.lanes & ~log.working);
     log.working |= request.lanes;
@@ -90,7 +89,7 @@ Request closed(const WarpLog& log, const OpenRequest& open, unsigned warp) {
   trace::add(buffer, request);
 }
 
-[[gnu::noinline, gnu::flatten]] void close_one(WarpLog& log, OpenRequest open, unsigned warp) {
+void close_one(WarpLog& log, const OpenRequest& open, unsigned warp) {
   const Request request = closed(log, open, warp);
   if (open.is_scattered())
     activity.signature = mix(activity.signature + request.shape, request.lowest);

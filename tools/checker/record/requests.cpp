@@ -57,7 +57,7 @@ void join_out_of_step(Address address, unsigned rank, OpenRequest& request) {
     const int other = __builtin_ctz(others);
     const auto gap = static_cast<long long>(address - request.base);
     const int apart = static_cast<int>(lane) - other;
-    const long long stride = apart == 1 ? gap : gap / apart;
+    const long long stride = others << 1 == 1U << lane ? gap : gap / apart;  // Dividing is slow.
     if (stride * apart == gap && std::llabs(stride) <= INT32_MAX) {
       request.stride = static_cast<std::int32_t>(stride);
       request.base -= other * stride;
