@@ -32,15 +32,14 @@ void measure_scattered(Request& request) {
   Address lowest = start;
   Address highest = start;
   std::uint64_t shape = request.lanes;
-  for (unsigned lanes = request.lanes; lanes != 0; lanes &= lanes - 1) {
-    const Address address = request.scattered[__builtin_ctz(lanes)];
+  request.for_each_lane([&](unsigned /*lane*/, Address address) {
     lowest = std::min(lowest, address);
     highest = std::max(highest, address);
-    shape += mix(std::uint64_t{lanes} << 32, address - start) * 0xbf58476d1ce4e5b9;
-  }
+    shape = shape * 0xbf58476d1ce4e5b9 + (address - start);
+  });
   request.lowest = lowest;
   request.highest = highest;
-  request.shape = shape;
+  request.shape = mix(0, shape);
 }
 
 // Member by member, because g++ is slow to clear a whole Request for a list of initialisers.

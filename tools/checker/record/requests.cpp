@@ -47,13 +47,11 @@ OpenRequest started(Address address, unsigned rank, std::uint64_t key, Action ac
   close_request(block_log->warps[0], started(address, rank, key, action), 0);
 }
 
-}  // namespace
-
 // A second lane sets the stride. A later one that is off the stride scatters the request.
-void join_out_of_step(Address address, unsigned rank, OpenRequest& request) {
+[[gnu::noinline]] void change_layout(Address address, unsigned rank, OpenRequest& request) {
   const unsigned lane = rank % 32;
   const unsigned others = std::exchange(request.lanes, request.lanes | 1U << lane);
-  if (!request.is_scattered() && (others & (others - 1)) == 0) {
+  if ((others & (others - 1)) == 0) {
     const int other = __builtin_ctz(others);
     const auto gap = static_cast<long long>(address - request.base);
     const int apart = static_cast<int>(lane) - other;
@@ -66,14 +64,20 @@ void join_out_of_step(Address address, unsigned rank, OpenRequest& request) {
   }
   const sim::Unobserved unobserved;
   auto& scattered = block_log->warps[rank / 32].scattered;
-  if (!request.is_scattered()) {
-    auto& addresses = scattered.emplace_back();
-    for (unsigned i = 0; i < 32; ++i) addresses[i] = request.base + i * Address(request.stride);
-    request.base = scattered.size() - 1;
-    request.stride = OpenRequest::scattered;
-    block_log->open += scattered_weight;
-  }
-  scattered[request.base][lane] = address;
+  auto& addresses = scattered.emplace_back();
+  for (unsigned i = 0; i < 32; ++i) addresses[i] = request.base + i * Address(request.stride);
+  addresses[lane] = address;
+  request.base = scattered.size() - 1;
+  request.stride = OpenRequest::scattered;
+  block_log->open += scattered_weight;
+}
+
+}  // namespace
+
+void join_out_of_step(Address address, unsigned rank, OpenRequest& request) {
+  if (!request.is_scattered()) return change_layout(address, rank, request);
+  block_log->warps[rank / 32].scattered[request.base][rank % 32] = address;
+  request.lanes |= 1U << rank % 32;
 }
 
 void add_unexpected(Address address, unsigned rank, std::uint64_t key, Action action) {
