@@ -104,21 +104,26 @@ void checked_growth(benchmark::State& state) {
 BENCHMARK(checked_growth)->Iterations(3);
 
 // The whole run's time with a page, or with explanations, over the same run without.
-void reporting_cost(benchmark::State& state, const char* source, const char* setting) {
+void reporting_cost(benchmark::State& state, const char* source, const std::string& input,
+                    bool explained = false) {
   const Folder folder;
   const Program program(source_dir / "tests/programs" / source, {"-O3"});
-  const std::string wanted =
-      setting != nullptr ? setting : "GPULEARN_REPORT=" + folder / "run.html";
+  const std::string wanted = explained ? "GPULEARN_EXPLAIN=1" : "GPULEARN_REPORT=" + folder / "run.html";
+  const auto run_with = [&](std::vector<std::string> settings) {
+    if (!input.empty()) settings.push_back(input);
+    program.output(settings);
+  };
   compare_on_cpu_clock(
-      state, [&] { program.output({"ELEMENTS=16777216"}); },
-      [&] {
-        program.output({"ELEMENTS=16777216", wanted});
-      });
+      state, [&] { run_with({}); }, [&] { run_with({wanted}); });
 }
-BENCHMARK_CAPTURE(reporting_cost, workloads, "workloads.cu", nullptr)->Iterations(3);
-BENCHMARK_CAPTURE(reporting_cost, explained, "workloads.cu", "GPULEARN_EXPLAIN=1")->Iterations(3);
-BENCHMARK_CAPTURE(reporting_cost, reduction, "growth.cu", nullptr)->Iterations(3);
-BENCHMARK_CAPTURE(reporting_cost, launches, "many_launches.cu", nullptr)->Iterations(7);
+BENCHMARK_CAPTURE(reporting_cost, workloads, "workloads.cu", "")->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, explained, "workloads.cu", "", true)->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, reduction, "growth.cu", "ELEMENTS=16777216")->Iterations(3);
+BENCHMARK_CAPTURE(reporting_cost, launches, "many_launches.cu", "")->Iterations(21);
+BENCHMARK_CAPTURE(reporting_cost, different_launches, "many_launches.cu", "DIFFERENT=1")->Iterations(21);
+BENCHMARK_CAPTURE(reporting_cost, one_thread, "few_threads.cu", "THREADS=1")->Iterations(11);
+BENCHMARK_CAPTURE(reporting_cost, two_threads, "few_threads.cu", "THREADS=2")->Iterations(11);
+BENCHMARK_CAPTURE(reporting_cost, one_block, "few_threads.cu", "THREADS=256")->Iterations(11);
 
 void ten_thousand_launches(benchmark::State& state) {
   const Folder folder;
@@ -148,7 +153,14 @@ void hello_build_over_nvcc(benchmark::State& state, const char* mode) {
 BENCHMARK_CAPTURE(hello_build_over_nvcc, fast, "--fast")->Iterations(5);
 BENCHMARK_CAPTURE(hello_build_over_nvcc, checked, "-O2")->Iterations(5);
 
-// Ten times the input over the time for one, on input made to be slow. Linear time gives 10.
+double user_seconds() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
+}
+
+// Ten times the input over the time for one, on input made to be slow. Linear time gives 10. The
+// system's time is left out, because only the large input needs fresh pages from it on every run.
 void rewriter_growth(benchmark::State& state) {
   double worst = 0;
   for ([[maybe_unused]] auto round : state) {
@@ -158,7 +170,10 @@ void rewriter_growth(benchmark::State& state) {
         std::string source = "volatile int v[1]; __global__ void k() {";
         for (int i = 0; i < count; ++i) source += piece;
         source += "}";
-        return gpulearn::cpu_ms([&] { gpulearn::cc::rewrite(source, "a.cu"); });
+        const double start = user_seconds();
+        int runs = 0;
+        for (; user_seconds() - start < 0.5; ++runs) gpulearn::cc::rewrite(source, "a.cu");
+        return (user_seconds() - start) / runs;
       };
       worst = std::max(worst, time_for(1'000'000) / time_for(100'000));
     }
