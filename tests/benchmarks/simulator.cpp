@@ -108,7 +108,8 @@ void reporting_cost(benchmark::State& state, const char* source, const std::stri
                     bool explained = false) {
   const Folder folder;
   const Program program(source_dir / "tests/programs" / source, {"-O3"});
-  const std::string wanted = explained ? "GPULEARN_EXPLAIN=1" : "GPULEARN_REPORT=" + folder / "run.html";
+  const std::string wanted =
+      explained ? "GPULEARN_EXPLAIN=1" : "GPULEARN_REPORT=" + folder / "run.html";
   const auto run_with = [&](std::vector<std::string> settings) {
     if (!input.empty()) settings.push_back(input);
     program.output(settings);
@@ -120,7 +121,8 @@ BENCHMARK_CAPTURE(reporting_cost, workloads, "workloads.cu", "")->Iterations(3);
 BENCHMARK_CAPTURE(reporting_cost, explained, "workloads.cu", "", true)->Iterations(3);
 BENCHMARK_CAPTURE(reporting_cost, reduction, "growth.cu", "ELEMENTS=16777216")->Iterations(3);
 BENCHMARK_CAPTURE(reporting_cost, launches, "many_launches.cu", "")->Iterations(21);
-BENCHMARK_CAPTURE(reporting_cost, different_launches, "many_launches.cu", "DIFFERENT=1")->Iterations(21);
+BENCHMARK_CAPTURE(reporting_cost, different_launches, "many_launches.cu", "DIFFERENT=1")
+    ->Iterations(21);
 BENCHMARK_CAPTURE(reporting_cost, one_thread, "few_threads.cu", "THREADS=1")->Iterations(11);
 BENCHMARK_CAPTURE(reporting_cost, two_threads, "few_threads.cu", "THREADS=2")->Iterations(11);
 BENCHMARK_CAPTURE(reporting_cost, one_block, "few_threads.cu", "THREADS=256")->Iterations(11);
@@ -156,7 +158,8 @@ BENCHMARK_CAPTURE(hello_build_over_nvcc, checked, "-O2")->Iterations(5);
 double user_seconds() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec) + static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
+  return static_cast<double>(usage.ru_utime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec) / 1e6;
 }
 
 // Ten times the input over the time for one, on input made to be slow. Linear time gives 10. The

@@ -33,6 +33,7 @@ struct BadIndex {
   std::string message;
   Buffer* array;
   std::uint64_t count;
+  std::uint64_t block;
 };
 
 struct Bounds {
@@ -138,6 +139,7 @@ void report_overrun(const Overrun& overrun) {
                   buffer.element_text(overrun.access.address) + " of " + buffer.text(),
               cure_for(overrun, last));
   draft.count = overrun.count;
+  draft.subject.block = overrun.first_thread / launch->block_size;
   draft.withdrawn = buffer.size_was_blamed;
   buffer.explain_origin(draft, overrun.access.address);
   note_launch(draft,
@@ -270,7 +272,8 @@ void bad_array_index(sim::Site site, const std::string& array_type, long long in
     if (!buffer->is_shared() || !named || length == 0 || buffer->range.bytes % length != 0)
       continue;
     launch->spoiled = true;
-    if (!known) known = BadIndex{site, message + ", in `" + buffer->name + "`", buffer, 1};
+    if (!known)
+      known = BadIndex{site, message + ", in `" + buffer->name + "`", buffer, 1, block->number};
     return;
   }
   stop_with(
@@ -357,6 +360,7 @@ void end_launch() {
     Draft draft(Kind::shared_out_of_bounds, state.bad_index->site, state.bad_index->message,
                 "each index must stay below its own side's size, or it runs into the next row");
     draft.count = state.bad_index->count;
+    draft.subject.block = state.bad_index->block;
     state.bad_index->array->explain_origin(draft);
     note_launch(draft);
     launch_finding(std::move(draft));

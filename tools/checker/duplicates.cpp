@@ -14,6 +14,7 @@ struct Repeats {
   std::string message;
   std::string first_value;
   long long first_element = 0;
+  std::uint64_t first_block = 0;
   std::uint64_t count = 0;
   bool values_vary = false;
   bool across_blocks = false;
@@ -46,6 +47,7 @@ void repeated_write(Buffer& buffer, Address address, std::size_t bytes, Record e
     repeats.buffer = &buffer;
     repeats.first_value = value;
     repeats.first_element = buffer.element_at(address);
+    repeats.first_block = later_block;
     repeats.message = thread_text(later_block, later.rank()) + " wrote the same value to " +
                       buffer.element_text(address) + " of " + buffer.text() + " as " +
                       thread_text(earlier_block, earlier.rank());
@@ -67,7 +69,8 @@ void end_launch() {
                     : "the index must tell the threads apart: use every part of threadIdx that the "
                       "block has");
     draft.count = repeats.count;
-    draft.subject = {launch->number, repeats.buffer->number, repeats.first_element};
+    draft.subject = {launch->number, repeats.buffer->number, repeats.first_element,
+                     repeats.first_block};
     const std::uint64_t writes = elements + repeats.count;
     note_launch(draft, "; they make " + counted(static_cast<long long>(writes), "write") + " to " +
                            counted(static_cast<long long>(elements), "element"));

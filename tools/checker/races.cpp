@@ -80,6 +80,7 @@ void report_race(Buffer& buffer, const Access& access, Record later, std::uint64
                     other + " " + did + " with nothing to order the two",
                 "");
     draft.count = 0;
+    draft.subject.block = later_block;
     draft.note(origin(earlier.origin()).spot, other + " " + did + " it here");
     buffer.explain_origin(draft, access.address);
     note_launch(draft);

@@ -56,7 +56,10 @@ std::string thread_text(std::uint64_t block_number, unsigned rank) {
          position_text(rank, launch->threads);
 }
 
-Draft& launch_finding(Draft draft) { return launch->drafts.emplace_back(std::move(draft)); }
+Draft& launch_finding(Draft draft) {
+  if (sim::in_kernel() && !draft.subject.block) draft.subject.block = block->number;
+  return launch->drafts.emplace_back(std::move(draft));
+}
 
 void note_launch(Draft& draft, const std::string& more) {
   draft.note(

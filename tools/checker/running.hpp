@@ -101,7 +101,7 @@ inline const char* verb(const Access& access) {
   return access.atomic != nullptr ? "updated" : access.writes ? "wrote" : "read";
 }
 
-// Adds a finding to the running launch.
+// Adds a finding to the running launch. Unless it says otherwise, it is about the running block.
 Draft& launch_finding(Draft draft);
 void note_launch(Draft& draft, const std::string& more = "");
 

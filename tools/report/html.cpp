@@ -99,7 +99,8 @@ class PageData {
                         {"notes", json_list(it.notes, note)},
                         {"launch", subject.launch},
                         {"array", subject.array ? array(*subject.array) : Value()},
-                        {"element", subject.element}});
+                        {"element", subject.element},
+                        {"block", subject.block}});
   }
 
   Json findings_that_fit() {

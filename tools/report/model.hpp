@@ -33,6 +33,7 @@ struct Subject {
   std::optional<Count> launch;  // Counted from 1.
   std::optional<ArrayId> array;
   std::optional<long long> element;
+  std::optional<Count> block;
 };
 
 struct Finding {

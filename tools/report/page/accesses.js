@@ -123,18 +123,6 @@ class Accesses {
     return disputed ? "" : (this.run.arrays[array]?.[3] ?? "");
   }
 
-  /**
-   * The block that a finding's message names first: "block 3" or "block (1, 0)".
-   * @param {Finding} finding
-   */
-  blockOf({ message }) {
-    const match = /block \(?(\d+)(?:, (\d+))?(?:, (\d+))?/.exec(message);
-    if (!match) return undefined;
-    const [x, y, z] = match.slice(1).map((digits) => Number(digits ?? 0));
-    const [width, height] = this.profile.grid;
-    return x + width * (y + height * z);
-  }
-
   /** @param {number} block */
   hasAllOfBlock(block) {
     return this.traced.has(block) && !this.profile.trace?.cut;

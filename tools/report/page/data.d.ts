@@ -146,4 +146,5 @@ interface Finding {
   array?: ArrayId;
   /** It lies outside the array if the access did. */
   element?: number;
+  block?: number;
 }

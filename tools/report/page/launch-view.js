@@ -98,8 +98,7 @@ class LaunchView {
   /** @param {ArrayId} array If it is shared, only the findings in the drawn block's tile. */
   findingsIn(array) {
     const here = (/** @type {Finding} */ finding) =>
-      !this.accesses.isShared(array) ||
-      (this.accesses.blockOf(finding) ?? this.block) === this.block;
+      !this.accesses.isShared(array) || (finding.block ?? this.block) === this.block;
     return this.findings.filter((finding) => finding.array === array && here(finding));
   }
 
@@ -168,7 +167,7 @@ class LaunchView {
   reveal(finding, subject) {
     const panel = this.panelOf(subject.array);
     if (!panel) return;
-    this.block = this.accesses.blockOf(finding) ?? this.block;
+    this.block = finding.block ?? this.block;
     this.pinned = subject;
     panel.anchor = panel.board.cursor = subject.element;
     this.redraw();
