@@ -57,7 +57,7 @@ GPULEARN_SIM_UNINSTRUMENTED void run_threads(const void* erased) {
       // Counting the usual global index, and leaving threadIdx.x the same after every pass, lets
       // g++ vectorise a kernel that is guarded by `if (i < n)`.
 #if defined(__clang__) && defined(GPULEARN_SIM_REWRITE)
-#pragma unroll 4  // clang cannot. gpulearn-cc mutes its warning for a kernel that will not unroll.
+#pragma unroll 16  // clang cannot. gpulearn-cc mutes its warning for a kernel that will not unroll.
 #endif
       for (int i = first; i < first + static_cast<int>(width); ++i) {
         threadIdx.x = static_cast<unsigned>(i) - base;
