@@ -1,4 +1,5 @@
 // Grids, shared memory, barriers and warps.
+#include <algorithm>
 #include <numeric>
 #include <random>
 
@@ -65,6 +66,35 @@ TEST(Barrier, CountingFormsGiveEveryThreadTheResult) {
   auto out = zeros(100);
   count_votes<<<1, 100>>>(out.data());
   EXPECT_THAT(out.to_host(), Each(5001));
+}
+
+// In each of its rounds, a thread counts who is left of its block and, in odd rounds, of its warp.
+__global__ void count_survivors(const int* rounds, int* out) {
+  for (int round = 0; round < rounds[rank()]; ++round) {
+    __syncthreads();
+    if (round % 2 == 1) out[rank()] += __popc(__ballot_sync(all_lanes, 1));
+    __syncthreads();
+    out[rank()] += __syncthreads_count(1);
+  }
+}
+
+TEST(Barrier, HoldsWhileThreadsReturnBetweenThoseThatWait) {
+  std::mt19937 random(5);
+  for (const int threads : {1, 2, 3, 33, 100, 1024}) {
+    std::vector<int> rounds(threads);
+    for (int& count : rounds) count = static_cast<int>(random() % 6);
+    std::vector<int> expected(threads);
+    for (int self = 0; self < threads; ++self) {
+      for (int other = 0; other < threads; ++other) {
+        const int together = std::min(rounds[self], rounds[other]);
+        expected[self] += together + (self / 32 == other / 32 ? together / 2 : 0);
+      }
+    }
+    const auto lives = gl::to_device(rounds);
+    auto out = zeros(threads);
+    gl::launch(count_survivors, gl::Grid{gl::Blocks{1}, gl::Threads{threads}}, lives, out);
+    EXPECT_EQ(out.to_host(), expected) << threads << " threads";
+  }
 }
 
 // Floating-point values live across barriers, and warp steps alternate with them.

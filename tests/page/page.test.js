@@ -273,6 +273,7 @@ test("10,000 launches fold into one step, and each can be picked", async (t) => 
   assert.ok(fs.statSync(file).size < 5e6);
   const page = await openPage(context, t, file);
   assert.equal(await page.locator(".step.launch").count(), 1);
+  await assertSays(page.locator("body"), `For ${10000 - 256} later launches`);
   await enter(page, "Launch number", 9000);
   await assertSays(page.locator(".loop"), "round 9,000 of 10,000");
   await assertSays(page.locator(".array"), "1 written once, 9,999 never");
