@@ -1,9 +1,8 @@
 // The short way for nearly all of a kernel's accesses: one aligned word that is set, in a buffer
 // that the block has met already. It does for them just what on_access would.
 //
-// Each of a block's threads has a stack of its own, and together they overflow the nearest cache.
-// So this inlines into the callbacks, and makes every call its last step: then it needs little
-// stack.
+// A block's stacks together overflow the nearest cache. So this inlines into the callbacks, and
+// makes every call its last step, which needs no stack.
 #pragma once
 
 #include "checker/checks.hpp"

@@ -56,8 +56,9 @@ GPULEARN_SIM_UNINSTRUMENTED void run_threads(const void* erased) {
         !block_has_fibers && first >= 0 && first < 0x7fff0000) {
       // Counting the usual global index, and leaving threadIdx.x the same after every pass, lets
       // g++ vectorise a kernel that is guarded by `if (i < n)`.
+      // clang will only unroll it, and warns if it cannot, unless gpulearn-cc mutes that.
 #if defined(__clang__) && defined(GPULEARN_SIM_REWRITE)
-#pragma unroll 16  // clang cannot. gpulearn-cc mutes its warning for a kernel that will not unroll.
+#pragma unroll 16
 #endif
       for (int i = first; i < first + static_cast<int>(width); ++i) {
         threadIdx.x = static_cast<unsigned>(i) - base;

@@ -22,7 +22,7 @@ struct Series {
   Count length = 0;
 };
 
-// These belong to the warp that is being closed. A lone thread's is for as long as it runs.
+// These belong to the warp that is being closed, or to a lone thread for as long as it runs.
 thread_local std::array<Series, 64> series_by_origin;
 thread_local Count closed_so_far = 0;
 
@@ -110,7 +110,7 @@ void close_one(WarpLog& log, const OpenRequest& open, unsigned warp) {
     close_one(log, ended.first, warp);
 }
 
-constexpr Count short_log = 64;
+constexpr Count short_log = 64;  // Up to here, looking for series costs more than it saves.
 
 }  // namespace
 

@@ -27,7 +27,7 @@ struct Profiles {
   // What a page has room for. Each launch may take a part of what is left.
   std::size_t sweeps_left = draws ? 80'000 : 0;
   std::size_t bins_left = draws ? 100'000 : 0;
-  static constexpr std::size_t most_drawn = 256;
+  static constexpr std::size_t most_drawn = 256;  // Different launches, however small.
 
   Profile running;
   std::uint64_t heading = 0;  // A hash of its kernel, grid and block.

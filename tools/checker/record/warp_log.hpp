@@ -62,8 +62,9 @@ class WarpLog {
     const std::size_t had = limit_ - first_;
     const std::size_t room = std::max<std::size_t>(2 * had, 128);
     const Range old{address_of(first_), had * sizeof(OpenRequest)};
-    first_ = static_cast<OpenRequest*>(grow_pages(old, room * sizeof(OpenRequest)));
-    if (first_ == nullptr) run_out_of_room();
+    void* pages = grow_pages(old, room * sizeof(OpenRequest));
+    if (pages == nullptr) run_out_of_room();
+    first_ = static_cast<OpenRequest*>(pages);
     end_ = first_ + count;
     limit_ = first_ + room;
     for (ThreadState* thread = lanes; thread != lanes + 32; ++thread) {
