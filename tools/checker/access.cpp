@@ -14,9 +14,7 @@ namespace {
   buffer.launch = launch->number;
   if (buffer.element_bytes == 0 && access.bytes <= 16) buffer.element_bytes = access.bytes;
   launch->touched.push_back(&buffer);
-  if (buffer.is_shared()) return;
-  buffer.settled = launch->overlaps ? 1 : launch->began;
-  streams::first_touch(buffer);
+  if (!buffer.is_shared()) streams::first_touch(buffer);
 }
 
 // Shared memory starts afresh in each block. Its old records are told apart by their ticks.

@@ -85,6 +85,12 @@ bool clash(const Transfer& transfer, Range range, bool writes) {
          transfer.range.start < range.start + range.bytes;
 }
 
+// Whether every launch that has touched the buffer comes before `clock`.
+bool has_seen_launches(const Clock& clock, const Buffer& buffer) {
+  return std::all_of(buffer.launches.begin(), buffer.launches.end(),
+                     [&](const auto& entry) { return clock.has_seen(entry.second); });
+}
+
 struct Clash {
   const Operation* operation = nullptr;
   bool writes = false;
@@ -98,10 +104,8 @@ Clash find_clash(const Buffer& buffer, Range range, bool writes, const Clock& cl
       return {&transfer.operation, transfer.writes, std::max(range.start, transfer.range.start)};
     }
   }
-  const auto seen = [&](const auto& entry) { return clock.has_seen(entry.second); };
   const Shadow& shadow = buffer.shadow;
-  if (shadow.write == nullptr || std::all_of(buffer.launches.begin(), buffer.launches.end(), seen))
-    return {};
+  if (shadow.write == nullptr || has_seen_launches(clock, buffer)) return {};
 
   Tick cleared = 0;  // Neighbouring cells mostly have the same tick.
   const std::size_t offset = range.start - buffer.range.start;
@@ -244,6 +248,8 @@ void begin_launch(cudaStream_t stream) {
 
 void first_touch(Buffer& buffer) {
   buffer.launches[launch->operation.stream] = launch->operation;
+  const bool is_contested = launch->overlaps && !has_seen_launches(launch_clock(), buffer);
+  buffer.settled = is_contested ? 1 : launch->began;
   buffer.unordered_transfers.clear();
   for (const Transfer& transfer : buffer.transfers) {
     if (launch->overlaps && !launch_clock().has_seen(transfer.operation))
