@@ -12,7 +12,7 @@ bool start(void (*probe)(volatile int*));
 namespace record {
 
 // The checker sets this as it starts. Here it is const, so that reading it is not instrumented.
-extern const bool follows_loops;
+extern const bool enabled;
 void enter_loop() noexcept;
 void next_pass() noexcept;
 void leave_loop() noexcept;
@@ -20,15 +20,15 @@ void leave_loop() noexcept;
 // gpulearn-cc puts each loop of device code in the scope of one of these.
 struct Loop {
   [[gnu::always_inline]] Loop() {
-    if (follows_loops) enter_loop();
+    if (enabled) enter_loop();
   }
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   [[gnu::always_inline]] ~Loop() {
-    if (follows_loops) leave_loop();
+    if (enabled) leave_loop();
   }
   [[gnu::always_inline]] static void pass() {
-    if (follows_loops) next_pass();
+    if (enabled) next_pass();
   }
 };
 

@@ -56,7 +56,7 @@ void read_settings() {
   if (const char* value = std::getenv("GPULEARN_EXPLAIN")) read_explain_setting(value);
   if (const char* path = std::getenv("GPULEARN_REPORT")) read_report_setting(path);
   const std::filesystem::path& report_path = the<Session>().report_path;
-  record::enabled = record::follows_loops = record::explains || !report_path.empty();
+  record::enabled = record::explains || !report_path.empty();
   record::draws = record::explains || report_path.extension() == ".html";
 }
 

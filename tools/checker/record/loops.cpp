@@ -15,8 +15,6 @@ thread_local Loops* loops = nullptr;
 
 }  // namespace
 
-bool follows_loops = false;
-
 void reset_loops() {
   if (loops == nullptr) loops = new Loops;
   if (loops->unfinished == 0) return;

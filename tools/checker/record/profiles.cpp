@@ -205,6 +205,8 @@ std::size_t add_profile(bool completed, std::vector<report::LineCost> lines) {
 
 }  // namespace
 
+bool enabled = false;
+
 void begin_launch(const sim::Launch& started) {
   auto& profiles = the<Profiles>();
   const dim3 grid = started.config.blocks;

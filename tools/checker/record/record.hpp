@@ -10,7 +10,7 @@ namespace gpulearn::checker::record {
 using report::Count;
 using report::Op;
 
-inline bool enabled = false;
+extern bool enabled;           // Not inline, because prelude.hpp declares it to programs too.
 inline bool draws = false;     // Maps and a trace are wanted, and not only the counts.
 inline bool explains = false;  // Each launch is printed as it ends.
 
@@ -37,7 +37,6 @@ void finish();
 
 // ---- loops.cpp: which pass of which loops each thread of the running block is in.
 // prelude.hpp declares what a program calls.
-extern bool follows_loops;
 void reset_loops();
 
 // ---- requests.cpp: groups the accesses of a warp's lanes into requests, as a GPU would.
