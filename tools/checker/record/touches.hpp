@@ -40,7 +40,11 @@ class BinSet {
   }
 
  private:
-  std::array<std::uint64_t, Coverage::max_single_elements / 64> words_{};
+  static constexpr std::size_t most_bins =
+      std::max(Coverage::max_single_elements, Coverage::max_bins);
+  static_assert(most_bins <= std::size_t{64} * 64);
+
+  std::array<std::uint64_t, (most_bins + 63) / 64> words_{};
   std::uint64_t used_ = 0;  // A bit for each word that is not 0.
 };
 
@@ -99,7 +103,7 @@ class Touches {
   }
 
   Coverage picture() const {
-    Coverage result = counts();
+    Coverage result;
     if (claimed_.empty()) return result;
     result.bin_size = Count{1} << bin_shift_;
     result.bins.resize(claims_.size());
@@ -115,6 +119,8 @@ class Touches {
         bin.repeated += touches > 1 ? end - first : 0;
         bin.most = std::max(bin.most, touches);
       });
+      result.once += bin.touched - bin.repeated;
+      result.repeated += bin.repeated;
     });
     if (next < elements()) extend(result.never_ranges, next, elements() - 1);
     return result;
