@@ -21,23 +21,20 @@ class PageData {
         numbers_of_places_(report.places.size()),
         launches_with_(report.profiles.size()) {}
 
-  // The long lists go straight to the file.
-  void write(std::FILE* file) {
+  Json run() {
     const Json findings = findings_that_fit();
     const Json steps = steps_that_fit();
     add_detail_that_fits();
     const Json files = files_that_fit();
-    write_all(file, {"{\"steps\":", steps.text, ",\"profiles\":["});
-    for (const Json& profile : profiles_)
-      write_all(file, {&profile == profiles_.data() ? "" : ",", profile.text});
-    const Json rest = json_object({{"program", report_.program},
-                                   {"files", files},
-                                   {"places", json_list(places_.values)},
-                                   {"arrays", json_list(arrays_.values)},
-                                   {"kernels", json_list(kernels_.values)},
-                                   {"findings", findings},
-                                   {"left_out", json_list(left_out_)}});
-    write_all(file, {"],", std::string_view(rest.text).substr(1)});
+    return json_object({{"program", report_.program},
+                        {"files", files},
+                        {"places", json_list(places_.values)},
+                        {"arrays", json_list(arrays_.values)},
+                        {"kernels", json_list(kernels_.values)},
+                        {"steps", steps},
+                        {"profiles", json_list(profiles_)},
+                        {"findings", findings},
+                        {"left_out", json_list(left_out_)}});
   }
 
  private:
@@ -266,9 +263,8 @@ void write_html(const Report& report, std::FILE* file) {
   const std::string_view marker = "<!--DATA-->";
   const size_t at = page.find(marker);
   // On a line of its own, so that the tour can gather several into one page.
-  write_all(file, {page.substr(0, at), "\n<script class=\"run\" type=\"application/json\">"});
-  PageData(report).write(file);
-  write_all(file, {"</script>\n", page.substr(at + marker.size())});
+  write_all(file, {page.substr(0, at), "\n<script class=\"run\" type=\"application/json\">",
+                   PageData(report).run().text, "</script>\n", page.substr(at + marker.size())});
 }
 
 }  // namespace gpulearn::report

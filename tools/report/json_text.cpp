@@ -7,13 +7,12 @@
 namespace gpulearn::report {
 namespace {
 
-// The length of the valid UTF-8 character that starts `text`, or 0.
+// The length of the valid multi-byte UTF-8 character that starts `text`, or 0.
 size_t character_length(std::string_view text) {
   const auto byte = [&](size_t i) {
     return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
   };
   const unsigned first = byte(0);
-  if (first < 0x80) return 1;
   if (first < 0xC2 || first > 0xF4) return 0;
   const unsigned least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
   const unsigned most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
