@@ -38,7 +38,9 @@ class DroppedValues {
     long long gap = 0;
     Tick began = 0;
     bool is_first = false;
-    std::vector<Target> targets;
+    std::size_t targets = 0;
+    Target first{};
+    Target last{};  // At the highest address.
   };
   struct Suspect {
     enum { odd_count, odd_gap, early_end } cause;
@@ -66,19 +68,17 @@ class DroppedValues {
                            latest_->first.file == event.spot.file;
       if (!goes_on) choose_pass(event.spot, gap);
       Pass& pass = latest_->second;
-      // A thread that has a halving loop to itself may run it any number of times.
-      if (pass.targets.size() < most_kept) {
-        pass.targets.push_back(
-            {{event.array + event.target * event.element_bytes, event.element_bytes},
-             Block::running_rank()});
-      }
+      const Target target{{event.array + event.target * event.element_bytes, event.element_bytes},
+                          Block::running_rank()};
+      if (pass.targets++ == 0) pass.first = pass.last = target;
+      if (target.element.start > pass.last.element.start) pass.last = target;
     }
 
     void on(const events::BlockEnded& /*event*/) {
       for (const auto& [spot, pass] : passes_) {
-        if (pass.gap == 2 && !pass.is_first && pass.targets.size() == 2 &&
-            !is_left(pass.targets[0], pass.began + 1))
-          suspects_.push_back({Suspect::early_end, last_of(pass), 2, pass.began + 1, spot});
+        if (pass.gap == 2 && !pass.is_first && pass.targets == 2 &&
+            !is_left(pass.first, pass.began + 1))
+          suspects_.push_back({Suspect::early_end, pass.last, 2, pass.began + 1, spot});
       }
       for (const Suspect& suspect : suspects_) {
         if (!is_dropped(suspect)) continue;
@@ -90,12 +90,6 @@ class DroppedValues {
    private:
     static constexpr std::size_t most_kept = 4096;
 
-    static Target last_of(const Pass& pass) {
-      return *std::max_element(
-          pass.targets.begin(), pass.targets.end(),
-          [](const Target& a, const Target& b) { return a.element.start < b.element.start; });
-    }
-
     [[gnu::noinline]] void choose_pass(const Spot& spot, long long gap) {
       latest_ = &*passes_.try_emplace(spot).first;
       Pass& pass = latest_->second;
@@ -104,12 +98,13 @@ class DroppedValues {
       pass.is_first = gap > pass.gap;
       pass.gap = gap;
       pass.began = block_.now;
-      pass.targets.clear();
+      pass.targets = 0;
     }
 
     void end_pass(const Pass& pass, Spot spot) {
-      if (suspects_.size() >= most_kept || pass.targets.size() >= most_kept) return;
-      const Target last = last_of(pass);
+      // A thread that has a halving loop to itself may run it any number of times.
+      if (suspects_.size() >= most_kept || pass.targets >= most_kept) return;
+      const Target last = pass.last;
       if (pass.is_first) {
         const Range beyond{last.element.start + (pass.gap + 1) * last.element.bytes,
                            last.element.bytes};
