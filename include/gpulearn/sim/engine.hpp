@@ -406,7 +406,8 @@ GPULEARN_SIM_API void listen_for_bad_index(bool on);
 GPULEARN_SIM_API const char* take_bad_index();
 // What observed code calls, so that the observer hears of it.
 GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* file, int line);
-GPULEARN_SIM_API void observed_barrier(const char* file, int line, int place);
+GPULEARN_SIM_API Handover arrive_at_observed_barrier(const char* file, int line, int place);
+GPULEARN_SIM_API void wait_at_observed_barrier(const char* file, int line, int place);
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, Atomic kind);
 GPULEARN_SIM_API void observe_group_copy();
 GPULEARN_SIM_API void observe_fence(bool whole_device);

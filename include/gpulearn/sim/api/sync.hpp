@@ -24,8 +24,13 @@ inline void may_be_spinning() {
 }
 
 [[gnu::always_inline]] inline void prefetch_later_stack(const Turn* turn) {
-  if (turn->next != nullptr && turn->next->next != nullptr)
-    prefetch_stack(turn->next->next->context);
+  const Turn* next = turn->next;
+  if (next == nullptr || next->next == nullptr) return;
+  prefetch_stack(next->next->context);
+  // Turns usually lie in a row, one way or the other. It does no harm to fetch a wrong address.
+  const auto here = reinterpret_cast<std::uintptr_t>(turn);
+  const std::uintptr_t step = reinterpret_cast<std::uintptr_t>(next) - here;
+  __builtin_prefetch(reinterpret_cast<const void*>(here + 8 * step));
 }
 
 [[gnu::always_inline]] inline Handover pass_core_on() {
@@ -105,7 +110,12 @@ T fold_lanes(unsigned mask, T value, Op op, Site site) {
 [[gnu::always_inline]] inline void __syncthreads(const char* file = __builtin_FILE(),
                                                  int line = __builtin_LINE(), int place = 0) {
   namespace sim = gpulearn::detail::sim;
-  sim::observed ? sim::observed_barrier(file, line, place) : sim::wait_at_barrier({file, line});
+  if (!sim::observed) return sim::wait_at_barrier({file, line});
+#ifdef __clang__  // It would instrument the Handover, when the next thread has the turn already.
+  sim::wait_at_observed_barrier(file, line, place);
+#else
+  sim::hand_over(sim::arrive_at_observed_barrier(file, line, place));
+#endif
 }
 inline int __syncthreads_count(int vote, GPULEARN_SIM_SITE) {
   return gpulearn::detail::sim::vote_at_barrier(vote != 0, site).votes;

@@ -146,18 +146,24 @@ GPULEARN_SIM_API void enter_observed_kernel(const char* parameters, const char* 
 }
 
 // The scheduler tells the observer of a thread that cannot pass the core on.
-[[gnu::noinline]] inline void wait_at_unusual_barrier(Site site) {
-  if (current_turn->next != nullptr) tell(events::BarrierReached{site});
-  wait_at_barrier(site);
+[[gnu::noinline]] inline Handover arrive_at_unusual_barrier(Site site) {
+  if (current_turn->next == nullptr) return arrive_at_barrier(false, site);
+  tell(events::BarrierReached{site});
+  return pass_core_on();
 }
 
 // The observer need not hear of a thread that waits where the first one does.
-GPULEARN_SIM_API void observed_barrier(const char* file, int line, int place) {
+GPULEARN_SIM_API Handover arrive_at_observed_barrier(const char* file, int line, int place) {
   if (current_turn->next == nullptr || line != barrier_site.line || place != barrier_site.place ||
       file != barrier_site.file)
-    return wait_at_unusual_barrier({file, line, place});
+    return arrive_at_unusual_barrier({file, line, place});
   prefetch_later_stack(current_turn);
-  switch_fibers(pass_core_on());
+  return pass_core_on();
+}
+
+[[gnu::flatten]] GPULEARN_SIM_API void wait_at_observed_barrier(const char* file, int line,
+                                                                int place) {
+  hand_over(arrive_at_observed_barrier(file, line, place));
 }
 
 GPULEARN_SIM_API void observe_atomic(const void* address, std::size_t bytes, Atomic kind) {
