@@ -72,6 +72,15 @@ TEST_F(Company, AWriteThatCameTooEarlyIsUndoneWithItsTraces) {
   EXPECT_THAT(findings(), testing::MatchesRegex("4: .uninitialized-read. block 1,[^\n]*\n"));
 }
 
+TEST_F(Company, AnInstructionThatMovesOnToAnotherChunkClaimsThatToo) {
+  write(*late, data, 62, 2);
+  write(*late, data, 63, 2);
+  write(*late, data, 64, 2);
+  late->core->on(events::BatchUndone{});
+  EXPECT_EQ(element(data, 63), 0);
+  EXPECT_EQ(element(data, 64), 0);
+}
+
 TEST_F(Company, ALaterBatchWaitsForAChunkAndThenFindsTheRace) {
   data.sharing = {nullptr, 2};
   run.buffers.need_owners(data);

@@ -96,6 +96,7 @@ void Core::begin_using(Buffer& buffer, const Access& access) {
 void Core::begin_writing(Buffer& buffer) {
   const Launch& launch = run_.launch;
   buffer.is_written = true;
+  routes_.close_all();
   buffer.is_ready[1] = buffer.is_ready[0];
   buffer.writer = launch.operation;
   buffer.writer_launch = launch.number;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cstring>
 #include <vector>
 
 #include "analysis/run.hpp"
@@ -56,15 +55,15 @@ class Block {
     return tick >= resumed || (tick >= began && launch_.block_at(tick) == number);
   }
 
-  // By launches and barriers, or as the same thread's. False may only mean that it is hard to tell.
-  [[gnu::always_inline]] bool surely_follows(const Buffer& buffer, Record earlier,
-                                             Record later) const {
+  // Whether this block made it before its last barrier, or the same thread did. False may only
+  // mean that it is hard to tell.
+  [[gnu::always_inline]] bool is_own_earlier(Record earlier, Record later) const {
     const Tick tick = earlier.tick();
-    return tick < buffer.settled ||
-           (tick >= resumed && (tick < barrier || earlier.same_rank_as(later)));
+    return tick >= resumed && (earlier.same_rank_as(later) || tick < barrier);
   }
 
-  // Also by streams and __syncwarp. Learning through atomics is slower, and is asked last.
+  // By launches, streams, barriers and __syncwarp. Learning through atomics is slower, and is asked
+  // last.
   [[gnu::always_inline]] bool plainly_follows(const Buffer& buffer, Record earlier, Record later,
                                               bool earlier_wrote) const {
     const Tick tick = earlier.tick();
@@ -111,19 +110,10 @@ class Block {
     shadow.read[cell].store(record);
   }
 
-  // Call it before a write replaces `last`. If it stores the value that was there, a race with a
-  // read does no harm.
-  [[gnu::always_inline]] void keep_old_value(const Buffer& buffer, std::size_t cell, unsigned shift,
-                                             Record last) const {
+  // A write that replaces one from before this tick is the first that another thread can race with.
+  const Tick& old_values_before(const Buffer& buffer) const {
     const bool is_blocks_own = buffer.is_shared() || launch_.total_threads == launch_.block_size;
-    if (last.tick() >= (is_blocks_own ? barrier : launch_.met)) return;
-    const Shadow& shadow = buffer.shadow;
-    if (!buffer.all_set) {
-      shadow.is_set[cell] = shadow.is_set[cell] != 0 ? Shadow::rewritten : 1;
-      if (shadow.is_set[cell] == 1) return;
-    }
-    const std::size_t offset = cell << shift;
-    std::memcpy(shadow.old_bytes + offset, bytes_at(buffer.range.start + offset), 1U << shift);
+    return is_blocks_own ? barrier : launch_.met;
   }
 
   bool has_company = false;

@@ -2,8 +2,7 @@
 
 namespace gpulearn::checker {
 
-Core::Core(Run& run, const Bus& bus, Tallies* tallies)
-    : arena_(run.buffers.arena()), run_(run), bus_(bus) {
+Core::Core(Run& run, const Bus& bus, Tallies* tallies) : run_(run), bus_(bus) {
   if (tallies != nullptr) requests_ = std::make_unique<RequestLog>(run, block_, *tallies);
   bus.publish(events::CoreAdded{block_, block_bus_});
 }
@@ -73,7 +72,10 @@ void Core::on(const events::TurnTaken& /*event*/) {
   if (requests_ != nullptr) requests_->keep();
 }
 
-void Core::on(const events::CompanyLeft& /*event*/) { block_.has_company = false; }
+void Core::on(const events::CompanyLeft& /*event*/) {
+  block_.has_company = false;
+  routes_.close_all();
+}
 
 void Core::on(const events::BatchEnded& event) {
   conflicts_.keep();
@@ -93,6 +95,7 @@ void Core::on(const events::BatchUndone& event) {
 void Core::on(const events::BlockBegan& event) {
   block_.begin(event.number);
   shared_.begin_block();
+  routes_.close_all();
   knowledge_.forget();
   peeks_.clear();
   held_reads_.forget();
@@ -110,6 +113,7 @@ void Core::on(const events::BlockSuspended& event) {
 
 void Core::on(const events::BlockResumed& event) {
   block_.resume();
+  routes_.close_all();
   block_bus_.publish(event);
 }
 

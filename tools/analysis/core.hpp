@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "analysis/counters/request_log.hpp"
 #include "analysis/memory/claims.hpp"
@@ -9,6 +10,7 @@
 #include "analysis/memory/faults.hpp"
 #include "analysis/memory/held_reads.hpp"
 #include "analysis/memory/poison.hpp"
+#include "analysis/memory/routes.hpp"
 
 namespace gpulearn::checker {
 
@@ -75,19 +77,28 @@ class Core {
   };
 
   // Most accesses are to threadIdx, or to a local variable.
-  [[gnu::always_inline]] bool is_threads_own(Address address) const {
-    return thread_locals_.contains(address) || (address >= platform::stack_pointer() &&
-                                                address < address_of(sim::current_turn->stack_top));
+  bool is_threads_own(Address address) const {
+    return thread_locals_.contains(address) || is_on_stack(address);
+  }
+  [[gnu::always_inline]] static bool is_on_stack(Address address) {
+    return address >= platform::stack_pointer() &&
+           address < address_of(sim::current_turn->stack_top);
   }
 
   // ---- word_access.hpp
-  template <bool Writes>
-  [[gnu::always_inline]] inline void word_access(Address address, const void* instruction);
-  template <bool Writes>
-  [[gnu::noinline]] void count_word(Address address, Record made);
-  template <bool IsClaimed>
-  [[gnu::noinline]] void read_word_too(Address address, Record made, const Buffer& buffer,
-                                       std::size_t cell);
+  [[gnu::always_inline]] inline bool is_blocked(const Route& route) const;
+  [[gnu::always_inline]] inline bool follows(const Route& route, Record earlier, Record made) const;
+  [[gnu::always_inline]] inline bool follows_write(const Route& route, Record write,
+                                                   Record made) const;
+  [[gnu::always_inline]] inline void read_word(const Route& route, std::size_t cell);
+  [[gnu::always_inline]] inline void write_word(const Route& route, std::size_t cell);
+
+  // ---- word_access.cpp
+  void open_route(Address address, bool writes, const void* instruction);
+  std::optional<Route> find_route(Address address, bool writes, const void* instruction);
+  void read_word_too(const Route& route, std::size_t cell, Record made);
+  void count_word(const Route& route, std::size_t cell, Record made, Op op);
+  void give_way(const Route& route, std::size_t cell, bool writes);
 
   // ---- access.cpp. It takes no Access, so that its callers need no stack frame.
   [[gnu::noinline]] void long_way(Address address, std::size_t bytes, bool writes, Mode mode,
@@ -100,8 +111,8 @@ class Core {
   unsigned origin_of(const Access& access);
   void check_against_transfers(const Buffer& buffer, const Access& access);
 
-  ArenaMap arena_;
   Range thread_locals_ = platform::thread_local_range();
+  Routes routes_;
   Run& run_;
   const Bus& bus_;
   std::unique_ptr<RequestLog> requests_;

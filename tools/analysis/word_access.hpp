@@ -1,5 +1,5 @@
-// The short way for nearly all of a kernel's accesses: one aligned word that is set, in a buffer
-// that the launch has met already. It does for them just what access.cpp would.
+// The short way for nearly all of a kernel's accesses: one aligned word that is set, by an
+// instruction that has a route. It does for them just what access.cpp would.
 //
 // A block's stacks together overflow the nearest cache. So this inlines into the callbacks, and
 // makes every call its last step, which needs no stack.
@@ -9,74 +9,71 @@
 
 namespace gpulearn::checker {
 
+// Lets the compiler lay out the usual path without jumps.
+[[gnu::always_inline]] inline bool rarely(bool condition) {
+  return __builtin_expect(static_cast<long>(condition), 0) != 0;
+}
+
 inline void Core::observe(Address address, std::size_t bytes, bool writes, Mode mode,
                           const void* instruction) {
-  if (bytes == 4 && mode == Mode::plain && arena_.range.contains(address)) {
-    return writes ? word_access<true>(address, instruction)
-                  : word_access<false>(address, instruction);
+  if (thread_locals_.contains(address)) return;
+  if (bytes != 4 || mode != Mode::plain) {
+    if (bytes != 0 && !is_on_stack(address)) long_way(address, bytes, writes, mode, instruction);
+    return;
   }
-  if (bytes != 0 && !is_threads_own(address)) long_way(address, bytes, writes, mode, instruction);
+  const Route& route = routes_.near(instruction, writes);
+  if (!rarely(route.instruction != instruction)) {
+    const std::size_t cell = route.cell_at(address);
+    if (!rarely(cell < route.first_cell) && !rarely(cell >= route.end_cell))
+      return writes ? write_word(route, cell) : read_word(route, cell);
+  }
+  if (!is_on_stack(address)) open_route(address, writes, instruction);
 }
 
-template <bool Writes>
-inline void Core::word_access(Address address, const void* instruction) {
-  const auto give_way = [=]() __attribute__((always_inline)) {
-    long_way(address, 4, Writes, Mode::plain, instruction);
-  };
-  const Buffer* buffer = arena_.owner_of(address);
-  if (buffer == nullptr || sim::unobserved_depth != 0 || conflicts_.has_pending_write() ||
-      !buffer->is_ready[Writes ? 1 : 0])
-    return give_way();
+// Since the route was opened, the buffer may have been freed, or its cells made narrower.
+inline bool Core::is_blocked(const Route& route) const {
+  return rarely(route.buffer->shadow.words == 0) || rarely(sim::unobserved_depth != 0) ||
+         rarely(conflicts_.has_pending_write()) || rarely(block_.is_cancelled());
+}
 
-  const std::size_t cell = (address - buffer->range.start) / 4;
-  const Shadow& shadow = buffer->shadow;
-  const unsigned origin = run_.origins.try_find(instruction);
-  if (address % 4 != 0 || cell >= shadow.words || origin == Origins::none) return give_way();
+inline bool Core::follows(const Route& route, Record earlier, Record made) const {
+  return earlier.tick() < *route.settled || !rarely(!block_.is_own_earlier(earlier, made));
+}
 
-  const Record made(block_.now, Block::running_rank(), origin, Mode::plain);
-  if (!buffer->is_shared() && block_.has_company) {
-    if (block_.is_cancelled()) return give_way();
-    if (!Writes && Claims::needs_none(*buffer)) {
-      if (buffer->settled != run_.launch.began || (!buffer->all_set && shadow.is_set[cell] == 0))
-        return give_way();
-      return read_word_too<false>(address, made, *buffer, cell);
-    }
-    if (!claims_.holds(*buffer, cell * 4)) return give_way();
-  }
+inline bool Core::follows_write(const Route& route, Record write, Record made) const {
+  return !rarely(write.tick() >= *route.settled) ||
+         (write.mode() != Mode::atomic && block_.is_own_earlier(write, made));
+}
 
+inline void Core::read_word(const Route& route, std::size_t cell) {
+  const Shadow& shadow = route.buffer->shadow;
+  if (is_blocked(route) || (rarely(!route.buffer->all_set) && rarely(shadow.is_set[cell] == 0)))
+    return give_way(route, cell, false);
+  const Record made(block_.now, Block::running_rank(), route.origin, Mode::plain);
+  if (!route.follows_writes && !follows_write(route, shadow.write[cell], made))
+    return give_way(route, cell, false);
+  if (rarely(route.is_unclaimed) || rarely(!follows(route, shadow.read[cell], made)))
+    return read_word_too(route, cell, made);
+  shadow.read[cell] = made;
+  if (rarely(requests_ != nullptr)) count_word(route, cell, made, Op::read);
+}
+
+inline void Core::write_word(const Route& route, std::size_t cell) {
+  if (is_blocked(route)) return give_way(route, cell, true);
+  const Shadow& shadow = route.buffer->shadow;
+  const Record made(block_.now, Block::running_rank(), route.origin, Mode::plain);
+  // Without a read there is no other read either, and its page stays untouched.
+  if (const Record read = shadow.read[cell];
+      read.tick() != 0 &&
+      rarely(!follows(route, read, made) || !follows(route, shadow.other_read[cell], made)))
+    return give_way(route, cell, true);
   const Record write = shadow.write[cell];
-  if (write.mode() == Mode::atomic || !block_.surely_follows(*buffer, write, made))
-    return give_way();
+  if (!follows_write(route, write, made)) return give_way(route, cell, true);
 
-  const Record read = shadow.read[cell];
-  if constexpr (Writes) {
-    // Without a read there is no other read either, and its page stays untouched.
-    if (read.tick() != 0 && !(block_.surely_follows(*buffer, read, made) &&
-                              block_.surely_follows(*buffer, shadow.other_read[cell], made)))
-      return give_way();
-    if (!buffer->is_shared() && write.tick() < run_.launch.began)
-      conflicts_.count_first_write(made);
-    block_.keep_old_value(*buffer, cell, 2, write);
-    shadow.write[cell] = made;
-  } else {
-    if (!buffer->all_set && shadow.is_set[cell] == 0) return give_way();
-    if (!block_.surely_follows(*buffer, read, made))
-      return read_word_too<true>(address, made, *buffer, cell);
-    shadow.read[cell] = made;
-  }
-  if (requests_ != nullptr) count_word<Writes>(address, made);
-}
-
-// A read of a word that other threads may have read, with nothing to order them.
-template <bool IsClaimed>
-void Core::read_word_too(Address address, Record made, const Buffer& buffer, std::size_t cell) {
-  IsClaimed ? block_.note_read(buffer, cell, made) : claims_.note_read(buffer, cell, made);
-  if (requests_ != nullptr) count_word<false>(address, made);
-}
-
-template <bool Writes>
-void Core::count_word(Address address, Record made) {
-  requests_->add(address, made.rank(), {made.origin(), 4, Writes ? Op::write : Op::read});
+  shadow.write[cell] = made;
+  if (route.first_writes != nullptr && write.tick() < run_.launch.began) ++*route.first_writes;
+  if (write.tick() < *route.old_before) route.buffer->keep_old_value(cell, 2);
+  if (rarely(requests_ != nullptr)) count_word(route, cell, made, Op::write);
 }
 
 }  // namespace gpulearn::checker

@@ -6,7 +6,7 @@
 
 namespace gpulearn::checker {
 
-// Finds a buffer by its address. It is small, so that each core can keep a copy at hand.
+// Finds a buffer by its address.
 struct ArenaMap {
   // The arena is divided into granules, each of which belongs to at most one buffer.
   static constexpr unsigned granule_shift = 17;

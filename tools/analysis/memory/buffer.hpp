@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 #include <list>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ struct Shadow {
   Record* read = nullptr;           // The last read, of the first block to read it.
   Record* other_read = nullptr;     // An earlier read that the last does not follow.
   unsigned char* is_set = nullptr;  // It is `rewritten` if `old_bytes` has a value for the cell.
-  char* old_bytes = nullptr;        // See Block::keep_old_value.
+  char* old_bytes = nullptr;        // See Buffer::keep_old_value.
   Zeros<Record> memory;
 };
 
@@ -94,6 +95,18 @@ struct Buffer : Description {
   bool was_written_by_library() const { return writer.number != 0 && writer_threads == 0; }
   // Whether nothing has written any of these bytes. A struct's padding never gets set.
   bool is_unset(Range part) const;
+
+  // Call it before a write. If that stores the value that was there, a race with a read does no
+  // harm. `shift` is the shadow's.
+  [[gnu::always_inline]] void keep_old_value(std::size_t cell, unsigned shift) const {
+    if (!all_set) {
+      const bool was_set = shadow.is_set[cell] != 0;
+      shadow.is_set[cell] = was_set ? Shadow::rewritten : 1;
+      if (!was_set) return;
+    }
+    const std::size_t offset = cell << shift;
+    std::memcpy(shadow.old_bytes + offset, bytes_at(range.start + offset), 1U << shift);
+  }
 
   void describe(const sim::Existing& memory);
   // "a buffer of 1000 floats", or "`tile`, a shared array of 256 ints".

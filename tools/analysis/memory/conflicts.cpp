@@ -17,7 +17,7 @@ void Conflicts::check(Buffer& buffer, const Access& access, Record record) {
   bool judged = false;  // One conflict is enough for an access.
   if (access.writes) {
     if (!buffer.is_shared() && buffer.shadow.write[first].tick() < run_.launch.began)
-      count_first_write(record);
+      ++first_writes_by(record.origin());
     for (std::size_t cell = first; cell < end; ++cell)
       judged = check_write(buffer, access, cell, record, judged);
   } else {
@@ -59,7 +59,7 @@ void Conflicts::check(Buffer& buffer, const Access& access, Record record) {
       }
     }
   }
-  block_.keep_old_value(buffer, cell, shadow.shift, write);
+  if (write.tick() < block_.old_values_before(buffer)) buffer.keep_old_value(cell, shadow.shift);
   shadow.write[cell] = record;
   return judged;
 }
@@ -176,14 +176,14 @@ void Conflicts::keep() {
   Launch& launch = run_.launch;
   launch.has_atomics |= used_atomics_;
   for (unsigned i = 0; i < writing_origin_count_; ++i)
-    launch.first_writes[writing_origins_[i]] += first_writes_[writing_origins_[i]];
+    launch.first_writes[writing_origins_[i]] += first_writes_[writing_origins_[i]].count;
   undo();
 }
 
 void Conflicts::undo() {
   pending_.buffer = nullptr;
   used_atomics_ = false;
-  while (writing_origin_count_ > 0) first_writes_[writing_origins_[--writing_origin_count_]] = 0;
+  while (writing_origin_count_ > 0) first_writes_[writing_origins_[--writing_origin_count_]] = {};
 }
 
 }  // namespace gpulearn::checker

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "analysis/memory/knowledge.hpp"
@@ -18,9 +19,11 @@ class Conflicts {
   // A read is only compared: the caller notes it in the shadow. A write is noted too.
   void check(Buffer& buffer, const Access& access, Record record);
 
-  [[gnu::always_inline]] void count_first_write(Record record) {
-    if (first_writes_[record.origin()]++ == 0)
-      writing_origins_[writing_origin_count_++] = record.origin();
+  // How many cells of global memory an origin was the launch's first to write, until keep().
+  std::uint64_t& first_writes_by(unsigned origin) {
+    FirstWrites& writes = first_writes_[origin];
+    if (!std::exchange(writes.is_listed, true)) writing_origins_[writing_origin_count_++] = origin;
+    return writes.count;
   }
 
   // A callback comes before its store, so a write that meets another access is judged a little
@@ -44,6 +47,11 @@ class Conflicts {
     std::vector<char> old;
   };
 
+  struct FirstWrites {
+    std::uint64_t count;
+    bool is_listed;
+  };
+
   bool check_read(Buffer& buffer, const Access& access, std::size_t cell, Record record);
   bool check_write(Buffer& buffer, const Access& access, std::size_t cell, Record record,
                    bool judged);
@@ -64,7 +72,7 @@ class Conflicts {
   // The rest is counted in this batch.
   bool used_atomics_ = false;
   unsigned writing_origin_count_ = 0;
-  Zeros<std::uint64_t> first_writes_ = make_zeros<std::uint64_t>(Record::max_origins);
+  Zeros<FirstWrites> first_writes_ = make_zeros<FirstWrites>(Record::max_origins);
   Zeros<unsigned> writing_origins_ = make_zeros<unsigned>(Record::max_origins);
 };
 

@@ -26,12 +26,6 @@ class Origins {
   // It stands for all that do not fit.
   static constexpr unsigned none = 0;
 
-  // Quick, but it may miss one that find() has.
-  unsigned try_find(const void* instruction) const {
-    const Slot& slot = slots_[address_of(instruction) % slot_count];
-    return slot.instruction.load(std::memory_order_acquire) == instruction ? slot.number : none;
-  }
-
   unsigned find(const void* instruction) const {
     const Slot& slot = slot_for(instruction);
     return slot.instruction.load(std::memory_order_acquire) == instruction ? slot.number : none;
