@@ -218,8 +218,8 @@ class Build {
       Words flags = learnt;
       return compile(input, object, flags += {"-DGPULEARN_SIM_GRAPHS"});
     }
-    if (input.kind != Kind::c && needs_textures(source) &&
-        std::count(learnt.begin(), learnt.end(), textures_flag) == 0)
+    if (input.kind != Kind::c && !tokens.includes("gpulearn/sim/api/textures.hpp") &&
+        needs_textures(source) && std::count(learnt.begin(), learnt.end(), textures_flag) == 0)
       return compile(input, object, learnt += {textures_flag});
     if (!complete) print_error(read_file(log));
     if (!complete) return false;

@@ -212,13 +212,18 @@ Words Toolchain::linker() const {
   return command;
 }
 
-// Only a checked object draws the checker in, so the link need not know how each was built.
+// An object or a library that the user gives may be a checked one, whatever this command's flags.
 Words Toolchain::libraries() const {
   const fs::path checker = libraries_ / "libgpulearn_checker.a";
   const fs::path engine = libraries_ / "libgpulearn_engine.a";
   if (needs_inline_engine() || !fs::exists(checker)) return {engine};
+  // For the standard libraries, which follow. Finding out that they are needed takes ld 20 ms.
+  const char* keep_rest = "-Wl,--no-as-needed";
+  const auto is_built = [](const Input& input) { return input.kind == Input::Kind::for_linker; };
+  if (!checks_ && std::none_of(options_.inputs.begin(), options_.inputs.end(), is_built))
+    return {engine, "-ldl", keep_rest};
   // The checker reports at exit, so a library that holds it must stay loaded until then.
-  return {checker, engine, "-ldl", "-Wl,-z,nodelete"};
+  return {checker, engine, "-ldl", "-Wl,-z,nodelete", keep_rest};
 }
 
 }  // namespace gpulearn::cc
