@@ -122,10 +122,10 @@ void checked_large_product(benchmark::State& state) {
 BENCHMARK(checked_large_product)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 // Host loops in a checked build, over the same loops in a fast one.
-void checked_host_loops(benchmark::State& state) {
+void checked_host_loops(benchmark::State& state, const char* level) {
   const std::string source = source_dir / "tests/programs/host_loops.cu";
-  const Program fast(source, {"--fast"});
-  const Program checked(source, {});
+  const Program fast(source, {"--fast", level});
+  const Program checked(source, {level});
   Ratios ratios;
   for ([[maybe_unused]] auto round : state) {
     std::istringstream plain(fast.output());
@@ -138,7 +138,8 @@ void checked_host_loops(benchmark::State& state) {
   }
   ratios.report(state);
 }
-BENCHMARK(checked_host_loops)->Iterations(7);
+BENCHMARK_CAPTURE(checked_host_loops, O2, "-O2")->Iterations(7);
+BENCHMARK_CAPTURE(checked_host_loops, O3, "-O3")->Iterations(7);
 
 // A checked reduction of ten million elements, over one of a million. Linear growth gives 10 or
 // less.

@@ -74,7 +74,7 @@ constexpr const char* host_loop_cases = R"(
   })";
 
 TEST_P(EachCompiler, HostLoopsKeepTheirFindingsAndResults) {
-  const Checked lab(host_loop_cases, {"-ccbin", GetParam()});
+  const Checked lab(host_loop_cases, {"-O3", "-ccbin", GetParam()});
   for (const auto& [which, kind] : {std::pair{"device", "device-pointer-on-host"},
                                     {"variable", "device-pointer-on-host"},
                                     {"reference", "device-pointer-on-host"},

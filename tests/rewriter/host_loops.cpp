@@ -21,6 +21,15 @@ std::string in_function(const std::string& statements) {
          statements + "\n}";
 }
 
+TEST(HostLoops, TheCopyIsOptimisedAsAFastBuildWouldBe) {
+  const std::string source = in_function("for (int i = 0; i < n; ++i) a[i] = 0;");
+  EXPECT_THAT(checked(source), testing::HasSubstr("optimize(\"O2\""));
+  gpulearn::cc::RewriteOptions how{true};
+  how.optimises_fully = true;
+  EXPECT_THAT(gpulearn::cc::rewrite(source, "lab.cu", how).text,
+              testing::HasSubstr("optimize(\"O3\""));
+}
+
 TEST(HostLoops, ASimpleNestIsCopiedOnce) {
   for (const char* statements : {
            "for (int i = 0; i < n; ++i) a[i] = rand() / (float)n;",

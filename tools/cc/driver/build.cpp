@@ -184,6 +184,7 @@ class Build {
   RewriteOptions rewrite_options() const {
     RewriteOptions how{tools_.checks(), options_.relaxed_constexpr};
     how.is_whole_program = !options_.relocatable;
+    how.optimises_fully = tools_.has_exact_flag("-O3") || tools_.has_exact_flag("-Ofast");
     return how;
   }
 

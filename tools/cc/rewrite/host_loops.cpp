@@ -103,7 +103,7 @@ void copy_loops_in(Unit& unit, const Function& function, HostNames& names, At ve
     if (last == nowhere || last - at > longest_phrase || !tokens.by_user(at) ||
         !tokens.by_user(last))
       continue;
-    const std::string arguments = loop_copy(tokens, names, at, last);
+    const std::string arguments = loop_copy(tokens, names, at, last, unit.options.optimises_fully);
     if (arguments.empty()) continue;
     add_copy(unit, at, last, arguments, vector_class < at);
     copied = last;

@@ -17,11 +17,13 @@ const std::string library_type = "decltype(gpulearn_library)";
 
 // g++ needs each pass that the checker's flags turn off. The last three keep the results of the
 // checked loop: nothing is fused, and nothing is concluded from overflow or from types.
-const std::string unchecked =
-    R"( __attribute__((noinline, no_sanitize("thread", "bounds", "alignment",)"
-    R"( "shift-exponent", "float-cast-overflow"), optimize("O2",)"
-    R"( "tree-fre", "tree-dse", "tree-dominator-opts", "tree-loop-im", "tree-dce", "tree-sink",)"
-    R"( "tree-loop-optimize", "tree-sra", "fp-contract=off", "wrapv", "no-strict-aliasing"))))";
+std::string unchecked(bool optimises_fully) {
+  return R"( __attribute__((noinline, no_sanitize("thread", "bounds", "alignment",)"
+         R"( "shift-exponent", "float-cast-overflow"), optimize()" +
+         std::string(optimises_fully ? R"("O3",)" : R"("O2",)") +
+         R"( "tree-fre", "tree-dse", "tree-dominator-opts", "tree-loop-im", "tree-dce", "tree-sink",)"
+         R"( "tree-loop-optimize", "tree-sra", "fp-contract=off", "wrapv", "no-strict-aliasing"))))";
+}
 
 std::string if_number(const std::string& type) {
   return host_loops + "Number<" + library_type + ", " + type + ">";
@@ -61,7 +63,7 @@ class LoopCopy {
       : tokens_(tokens), names_(names), first_(keyword), at_(keyword) {}
 
   // The arguments for run(), or "".
-  std::string arguments(At last) {
+  std::string arguments(At last, bool optimises_fully) {
     if (!statement() || at_ != last + 1) return "";
     std::string parameters = "(auto gpulearn_library";
     std::string types, before, after, variables;
@@ -91,8 +93,8 @@ class LoopCopy {
     }
     if (exits_ && !after.empty()) return "";
     return "[]" + parameters + ") -> decltype(" + types + tests_ + "void()) {}, [&]" + parameters +
-           ")" + unchecked + " -> void { " + before + spell(first_, at_, &Spelling::copy) + after +
-           "}" + variables;
+           ")" + unchecked(optimises_fully) + " -> void { " + before +
+           spell(first_, at_, &Spelling::copy) + after + "}" + variables;
   }
 
  private:
@@ -434,8 +436,9 @@ class LoopCopy {
 
 }  // namespace
 
-std::string loop_copy(const Tokens& tokens, HostNames& names, At keyword, At last) {
-  return LoopCopy(tokens, names, keyword).arguments(last);
+std::string loop_copy(const Tokens& tokens, HostNames& names, At keyword, At last,
+                      bool optimises_fully) {
+  return LoopCopy(tokens, names, keyword).arguments(last, optimises_fully);
 }
 
 }  // namespace gpulearn::cc

@@ -13,6 +13,7 @@ struct RewriteOptions {
   bool sees_headers = true;        // False for a file that has not been preprocessed.
   bool repeats_arguments = true;   // To find out how calls are written.
   bool is_whole_program = false;   // To nvcc, which it is without -rdc=true.
+  bool optimises_fully = false;    // With -O3, at which a CPU loop uses vector instructions.
 };
 
 struct Rewritten {
