@@ -20,14 +20,16 @@ TEST(Refusals, NameEachCallThatIsMissing) {
       void h() { cublasSgetrfBatched(); }
       void i() { cudaImportExternalMemory(); }
       void j() { cudaMemCpy(); }
-      void k() { cudaMemcpyAsnc(); })",
+      void k() { cudaMemcpyAsnc(); }
+      void l() { tex2DLod(); nvtxDomainResourceCreate(); })",
                                          compiler);
     EXPECT_THAT(errors, Says("lab.cpp:2: error: the driver API is not simulated (`CUdeviceptr`)",
                              "lab.cpp:3: error: cuBLAS on complex numbers is not simulated",
                              "lab.cpp:4: error: `cublasSgetrfBatched` is not simulated",
                              "lab.cpp:5: error: `cudaImportExternalMemory` is not simulated",
                              "lab.cpp:6: error: CUDA has no `cudaMemCpy`: write `cudaMemcpy`",
-                             "did you mean `cudaMemcpyAsync`"));
+                             "did you mean `cudaMemcpyAsync`", "`tex2DLod` is not simulated",
+                             "`nvtxDomainResourceCreate` is not simulated"));
     EXPECT_THAT(errors, testing::Not(testing::HasSubstr("declared")));
   }
 }

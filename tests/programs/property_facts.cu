@@ -151,6 +151,7 @@ void ranges() {
   EXPECT(nvtxRangePushA("a"), -2);
   EXPECT(nvtxRangePop(), -2);
   EXPECT(nvtxRangeStartA("a"), 0);
+  nvtxRangePush("a"), nvtxRangePop(), nvtxRangeEnd(nvtxRangeStart("a")), nvtxMark("m"), nvtxNameCudaStream(0, "s");
   EXPECT(NVTX_EVENT_ATTRIB_STRUCT_SIZE, 48);
   nvtxEventAttributes_t event = {0};
   event.version = NVTX_VERSION, event.colorType = NVTX_COLOR_ARGB, event.messageType = NVTX_MESSAGE_TYPE_ASCII, event.message.ascii = "b";

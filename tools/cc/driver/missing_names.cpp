@@ -58,6 +58,9 @@ constexpr Family families[] = {
      "the driver API is"},
     {"CUDA_", "ERROR_INVALID ERROR_NO ERROR_OUT_ MEMCPY2D MEMCPY3D SUCCESS", "the driver API is"},
     {"CUDA_", "C_ R_", "this type of number is"},
+    {"nvtx", "Counter Domain Mem Name Payload Resource Scope SyncUser", nullptr},
+    {"tex", "1DGrad 1DLayered 1DLod 2DGrad 2DLayered 2DLod 3DGrad 3DLod Cubemap", nullptr},
+    {"surfCubemap", "", nullptr},
     {"make_cuda", "", nullptr},
     {"__",
      "all any ballot bfloat brev builtin_assume byte_ cluster cvta dp double float fma fns funnel "

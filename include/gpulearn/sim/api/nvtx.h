@@ -87,6 +87,21 @@ GPULEARN_SIM_NVTX_TEXTS(A, char)
 GPULEARN_SIM_NVTX_TEXTS(W, wchar_t)
 #undef GPULEARN_SIM_NVTX_TEXTS
 
+// Without a letter, it is the one for `char`.
+#define nvtxMark nvtxMarkA
+#define nvtxRangePush nvtxRangePushA
+#define nvtxRangeStart nvtxRangeStartA
+#define nvtxDomainCreate nvtxDomainCreateA
+#define nvtxDomainRegisterString nvtxDomainRegisterStringA
+#define nvtxNameCategory nvtxNameCategoryA
+#define nvtxDomainNameCategory nvtxDomainNameCategoryA
+#define nvtxNameOsThread nvtxNameOsThreadA
+#define nvtxNameCudaDevice nvtxNameCudaDeviceA
+#define nvtxNameCudaStream nvtxNameCudaStreamA
+#define nvtxNameCudaEvent nvtxNameCudaEventA
+#define nvtxNameCuStream nvtxNameCuStreamA
+#define nvtxNameCuEvent nvtxNameCuEventA
+
 static inline void nvtxInitialize(const void* reserved) {}
 static inline void nvtxMarkEx(const nvtxEventAttributes_t* event) {}
 static inline int nvtxRangePushEx(const nvtxEventAttributes_t* event) {
