@@ -12,7 +12,7 @@ __global__ void add(gl::Span<const float> a, gl::Span<const float> b, gl::Span<f
 }
 
 int main() {
-  if (gl::simulated && !gl::estimating()) std::puts("Simulated: all CPU times. Try GPULEARN_GPU.");
+  if (gl::simulated && !gl::estimating()) std::puts("These are all CPU times. Try GPULEARN_GPU=t4");
   for (const int n : {1'000, 100'000, gl::simulated ? 1'000'000 : 10'000'000}) {
     std::vector<float> a(n), b(n, 0.5f), c(n), expected(n);
     std::iota(a.begin(), a.end(), 0.0f);  // 0, 1, 2, ...

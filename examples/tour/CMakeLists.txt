@@ -9,8 +9,8 @@ set(steps "")
 foreach(example IN LISTS questions)
   if(example STREQUAL "vector_add" AND _gpulearn_backend STREQUAL "sim" AND TARGET gpulearn_checker
      AND NOT GPULEARN_FAST)
-    # With no GPU, an estimate answers its question.
-    list(APPEND steps COMMAND ${CMAKE_COMMAND} -E env GPULEARN_GPU=h100 $<TARGET_FILE:vector_add>)
+    # With no GPU, an estimate answers its question. The T4 is the GPU that Colab lends.
+    list(APPEND steps COMMAND ${CMAKE_COMMAND} -E env GPULEARN_GPU=t4 $<TARGET_FILE:vector_add>)
   else()
     list(APPEND steps COMMAND ${example})
   endif()

@@ -8,7 +8,7 @@ foreach(program IN LISTS PROGRAMS)
   unset(ENV{GPULEARN_GPU})
   if(name STREQUAL "vector_add")
     set(arguments 1000) # One size is enough for a picture.
-    set(ENV{GPULEARN_GPU} h100)
+    set(ENV{GPULEARN_GPU} t4)
   endif()
   set(ENV{GPULEARN_REPORT} ${PAGE})
   execute_process(COMMAND ${program} ${arguments} RESULT_VARIABLE status OUTPUT_VARIABLE output

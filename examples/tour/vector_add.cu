@@ -90,7 +90,7 @@ int main(int argc, char** argv) try {
 
   std::printf("Times in ms on the %s%s:\n", gl::current_device().name.c_str(),
               gl::estimating() ? ". The CPU loop is measured here; the rest are estimates"
-              : gl::simulated  ? ". All three are CPU times; GPULEARN_GPU=h100 gives estimates"
+              : gl::simulated  ? ". All three are CPU times; GPULEARN_GPU=t4 gives estimates"
                                : "");
   std::printf("%12s %12s %12s %14s   %s\n", "elements", "CPU loop", "kernel", "end to end",
               "worth it?");
