@@ -178,8 +178,8 @@ class BasicThreadMap {
   std::vector<Index> elements_where(Test test, detail::Where where) const {
     std::vector<Index> found;
     Index element = 0;
-    for (const Index count : counts(where)) {
-      if (test(count)) found.push_back(element);
+    for (const Count count : counts_.to_host(where)) {
+      if (test(static_cast<Index>(count))) found.push_back(element);
       ++element;
     }
     return found;
