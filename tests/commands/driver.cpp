@@ -124,6 +124,41 @@ TEST(Pruning, TheCompilerGetsOnlyWhatTheProgramLeadsTo) {
   }
 }
 
+TEST(Pruning, ACxxFileIsPrunedUnlessItsWarningsAreWanted) {
+  const Folder folder;
+  const std::string source = folder.write("host.cpp",
+                                          "#warning heard\n#include <cuda_runtime.h>\n"
+                                          "int main(int argc, char**) {\n"
+                                          "  if (argc > 1)\n    puts(\"a\");\n    puts(\"b\");\n"
+                                          "  return __brev(0);\n}\n");
+  for (const std::string& compiler : compilers()) {
+    const auto build = [&](const char* flag) {
+      return run({cc, "-ccbin", telling(compiler, folder), flag, "-c", source, "-o",
+                  folder / "a.o"})
+          .output;
+    };
+    EXPECT_THAT(build("--fast"),
+                testing::AllOf(HasSubstr("try __brevll\n"), SaysOnce("warning: ")));
+    EXPECT_THAT(build("-Wall"), HasSubstr("misleading-indentation"));
+  }
+}
+
+// g++ 12 is quick to warn of what it has inlined, at the default level more than at the presets'.
+TEST(Driver, PrintingAThreadMapBuildsWithoutAWarning) {
+  const Folder folder;
+  EXPECT_EQ(
+      run({cc, "--fast", "-c", source_dir / "examples/tour/saxpy.cu", "-o", folder / "a.o"}).output,
+      "");
+}
+
+TEST(Driver, AFastProgramHoldsNoChecker) {
+  const Folder folder;
+  const std::string source = folder.write("lab.cu", "int main() { return *new int(0); }\n");
+  EXPECT_THAT(run({cc, "--fast", "-v", source, "-o", folder / "lab"}).output,
+              testing::AllOf(HasSubstr("libgpulearn_engine"),
+                             testing::Not(HasSubstr("libgpulearn_checker"))));
+}
+
 TEST(Pruning, AnErrorSuggestsANameThatTheProgramDoesNotUse) {
   for (const std::string& compiler : compilers()) {
     EXPECT_THAT(build_and_run("int main() { int* p; cudaMalloc(&p, 4); return strlem(\"\"); }",

@@ -226,6 +226,10 @@ class Build {
     if (!complete) return false;
 
     if (input.kind != Kind::cuda) {
+      if (tokens.includes("gpulearn/sim/cuda_runtime.hpp") && compiles_pruned(source, object)) {
+        print_error(read_file(log));
+        return true;
+      }
       command = tools_.compiler(input.kind);
       ((command += dependency_flags(object)) += learnt).push_back(input.path);
       return translate(command, input.kind, object, Shown::always);
@@ -235,6 +239,15 @@ class Build {
       return compile(input, object, learnt += {"-include", rewritten.missing_header});
     print_error(read_file(log) + rewritten.messages);
     return !rewritten.failed && compile_rewritten(input, source, rewritten, preprocessed, object);
+  }
+
+  // For a C++ file. Several optional warnings need its macros and its layout, which are gone here.
+  bool compiles_pruned(const std::string& source, const std::string& object) {
+    if (tools_.has_flag("-W") || !libraries_.empty()) return false;
+    const std::string file = folder_.new_file(".ii");
+    write_file(file, pruned(source));
+    Words command = tools_.compiler(Kind::cuda);
+    return translate(command += {file}, Kind::cuda, object, Shown::if_it_works);
   }
 
   // The first try is the quickest. Errors come from a text that has every declaration, and each

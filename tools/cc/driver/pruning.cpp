@@ -9,15 +9,30 @@
 namespace gpulearn::cc {
 namespace {
 
-// What the program includes itself stays whole. Its macros may break those headers, as with nvcc.
-At end_of_prelude(const Tokens& tokens) {
+// The tokens from `first` to just before `last`.
+struct Stretch {
+  At first, last;
+};
+
+// What gpulearn-cc puts in front of a .cu file, or what <cuda_runtime.h> brings into another. All
+// else that the program includes stays whole. Its macros may break those headers, as with nvcc.
+Stretch built_in_part(const Tokens& tokens) {
   const auto& files = tokens.files();
-  const auto last_header = std::find_if(files.begin(), files.end(), [](const SourceFile& file) {
-    return file.name.find("gpulearn/sim/rewritten.hpp") != std::string::npos;
-  });
-  At end = tokens.size();
-  while (end > 0 && tokens[end - 1].file != last_header - files.begin()) --end;
-  return end;
+  const auto file_named = [&](const char* name) {
+    const auto found = std::find_if(files.begin(), files.end(), [=](const SourceFile& file) {
+      return file.system && file.name.find(name) != std::string::npos;
+    });
+    return found - files.begin();
+  };
+  const bool is_rewritten = tokens.includes("gpulearn/sim/rewritten.hpp");
+  const At last_file =
+      file_named(is_rewritten ? "gpulearn/sim/rewritten.hpp" : "gpulearn/sim/api/graphs.hpp");
+  Stretch part{0, tokens.size()};
+  while (part.last > 0 && tokens[part.last - 1].file != last_file) --part.last;
+  // Files are numbered as they are first entered.
+  const At first_file = is_rewritten ? 0 : file_named("gpulearn/sim/cuda_runtime.hpp");
+  while (part.first < part.last && tokens[part.first].file < first_file) ++part.first;
+  return part;
 }
 
 // In it, or just in front of it.
@@ -41,8 +56,9 @@ bool is_wanted_anyway(const Tokens& tokens, const Declaration& declaration) {
 class Pruner {
  public:
   explicit Pruner(const Tokens& tokens) : tokens_(tokens) {
-    const At end = end_of_prelude(tokens);
-    for (At at = 0; at < tokens.size();) {
+    const auto [begin, end] = built_in_part(tokens);
+    unread_.push_back({0, begin, {}});
+    for (At at = begin; at < tokens.size();) {
       const Declaration next =
           at < end ? declaration_at(tokens, at) : Declaration{at, tokens.size(), {}};
       const bool may_go = !next.name.empty() && next.last <= end && !is_wanted_anyway(tokens, next);

@@ -6,7 +6,7 @@
 
 namespace gpulearn::cc {
 
-// Gives the rewritten file with spaces in place of each declaration of those headers whose name
+// Gives the preprocessed file with spaces in place of each declaration of those headers whose name
 // nothing else spells. If that compiles, it is the same program. If not, its errors are not fit to
 // show, because the compiler cannot suggest a name that it has not seen.
 std::string pruned(const std::string& source);
