@@ -16,9 +16,10 @@ int main() {
   for (const int n : {1'000, 100'000, gl::simulated ? 1'000'000 : 10'000'000}) {
     std::vector<float> a(n), b(n, 0.5f), c(n), expected(n);
     std::iota(a.begin(), a.end(), 0.0f);  // 0, 1, 2, ...
-    const double cpu_ms = gl::cpu_ms([&] {
+    const auto loop = [&] {
       for (int i = 0; i < n; ++i) expected[i] = a[i] + b[i];
-    });
+    };
+    const double cpu_ms = fmin(gl::cpu_ms(loop), gl::cpu_ms(loop));  // A first run is often slow.
 
     gl::DeviceBuffer<float> device_a(n), device_b(n), device_c(n);
     const gl::Grid grid = gl::cover(n);  // Enough blocks of 256 threads for n elements.
@@ -29,7 +30,6 @@ int main() {
       timer.launch(add, grid, device_a, device_b, device_c);  // This alone is the kernel time.
       device_c.copy_to(c);
     });
-
     const gl::Verdict verdict = gl::verify(c, expected);
     std::printf("%d elements, %lld spare threads, result: %s\n", n, grid.block_count() * 256 - n,
                 verdict.to_string().c_str());
