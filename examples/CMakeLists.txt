@@ -10,7 +10,8 @@ function(add_example target source)
   add_dependencies(examples ${target})
 endfunction()
 
-add_subdirectory(first)
+# The tour comes first, because with Ninja `--target saxpy` means the first program of that name.
 add_subdirectory(tour)
+add_subdirectory(first)
 add_subdirectory(ladders)
 add_subdirectory(exercises)

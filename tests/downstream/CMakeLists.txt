@@ -30,3 +30,9 @@ add_test(NAME Downstream.editor
 set_tests_properties(Downstream.find_package PROPERTIES FIXTURES_SETUP compile_commands)
 set_tests_properties(Downstream.editor PROPERTIES LABELS downstream FIXTURES_REQUIRED compile_commands
                                                   SKIP_REGULAR_EXPRESSION "^Skipped: ")
+
+# Three examples are programs named saxpy. The target of that name is the tour's.
+if(CMAKE_GENERATOR STREQUAL "Ninja" AND GPULEARN_BUILD_EXAMPLES)
+  add_test(NAME Downstream.target_names COMMAND ${CMAKE_MAKE_PROGRAM} -C ${PROJECT_BINARY_DIR} -t query saxpy)
+  set_tests_properties(Downstream.target_names PROPERTIES LABELS downstream PASS_REGULAR_EXPRESSION "examples/saxpy")
+endif()
