@@ -73,8 +73,7 @@ constexpr const char* host_loop_cases = R"(
     cudaFree(managed);
   })";
 
-TEST_P(EachCompiler, HostLoopsKeepTheirFindingsAndResults) {
-  const Checked lab(host_loop_cases, {"-O3", "-ccbin", GetParam()});
+void expect_findings_and_results(const Checked& lab) {
   for (const auto& [which, kind] : {std::pair{"device", "device-pointer-on-host"},
                                     {"variable", "device-pointer-on-host"},
                                     {"reference", "device-pointer-on-host"},
@@ -85,6 +84,12 @@ TEST_P(EachCompiler, HostLoopsKeepTheirFindingsAndResults) {
   }
   EXPECT_EQ(lab.run({}, "left behind").output, "0\n");
   EXPECT_EQ(lab.run({}, "results").output, "8 2 0 5 2 16\n");
+}
+
+TEST_P(EachCompiler, HostLoopsKeepTheirFindingsAndResults) {
+  expect_findings_and_results(Checked(host_loop_cases, {"-O3", "-ccbin", GetParam()}));
+  const Checked lab(host_loop_cases, {"-ccbin", GetParam()});
+  expect_findings_and_results(lab);
 
   if (!emulator.empty()) return;  // The note compares the time with a real processor's costs.
   const std::string note =
