@@ -120,7 +120,7 @@ sim::Site Session::users_site(sim::Site site) {
 
 bool Session::may_free(const void* block, const char* how) {
   if (running_core != nullptr) running_core->block().take_turn();
-  if (!run.buffers.arena().range.contains(address_of(block))) {
+  if (!run.buffers.arena().range().contains(address_of(block))) {
     if (running_core != nullptr) run.kernel_heap.remove(address_of(block));
     end_host_array(run.host_heap, address_of(block));
     return true;
@@ -186,7 +186,7 @@ bool Session::is_unread_stand_in(Range memory) const {
 }
 
 bool Session::is_ordinary(Range memory) const {
-  if (memory.start == 0 || run.buffers.arena().range.contains(memory.start)) return false;
+  if (memory.start == 0 || run.buffers.arena().range().contains(memory.start)) return false;
   if (is_unread_stand_in(memory)) return false;
   if (memory.bytes == 0 && (run.buffers.any_registered() || run.watched.bytes != 0)) {
     // These may be any part of an array, so its size has to be known.

@@ -113,8 +113,8 @@ Request Closer::closed(const OpenRequest& open, unsigned warp,
 
 // Each core has its own copies of the shared arrays, and the signature must not depend on that.
 Address Closer::on_first_core(Address address) const {
-  const ArenaMap& arena = run_.buffers.arena();
-  if (!arena.range.contains(address)) return address;
+  const Arena& arena = run_.buffers.arena();
+  if (!arena.range().contains(address)) return address;
   const Buffer& buffer = *arena.owner_of(address);
   if (buffer.first_copy == nullptr) return address;
   return address - buffer.range.start + buffer.first_copy->range.start;

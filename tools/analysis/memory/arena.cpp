@@ -14,25 +14,25 @@ Arena::Arena() {
     const Address room = address_of(platform::reserve_pages(bytes + spare));
     if (room == 0) continue;
     platform::release_pages({room + bytes, spare});
-    granules_ = make_zeros<Buffer*>(bytes >> ArenaMap::granule_shift);
-    if (granules_ != nullptr) map_ = {{room, bytes}, granules_.get()};
+    granules_ = make_zeros<Buffer*>(bytes >> granule_shift);
+    if (granules_ != nullptr) range_ = {room, bytes};
     return;
   }
 }
 
 bool Arena::place(Buffer& buffer, std::size_t bytes, std::size_t live_buffers) {
-  constexpr std::size_t granule = std::size_t{1} << ArenaMap::granule_shift;
+  constexpr std::size_t granule = std::size_t{1} << granule_shift;
   // Room behind it for a buffer of n bytes that is indexed as n doubles. Under a limit on address
   // space, many buffers have to lie closer together.
-  const bool is_crowded = live_buffers > map_.range.bytes >> 22;
+  const bool is_crowded = live_buffers > range_.bytes >> 22;
   const std::size_t before = is_crowded ? granule / 2 : 2 * granule;
   const std::size_t behind =
-      std::min(7 * bytes, map_.range.bytes / 256) + (is_crowded ? granule / 4 : 5 * granule);
+      std::min(7 * bytes, range_.bytes / 256) + (is_crowded ? granule / 4 : 5 * granule);
   const std::size_t count = (before + bytes + behind) / granule + 1;
   const std::size_t first = find_granules(count);
   if (first == SIZE_MAX) return false;
 
-  const Address start = map_.range.start + first * granule;
+  const Address start = range_.start + first * granule;
   Buffer** const owners = &granules_[first];
   if (std::any_of(owners, owners + count, [](const Buffer* owner) { return owner != nullptr; }))
     platform::reset_pages({start, count * granule});
@@ -43,7 +43,7 @@ bool Arena::place(Buffer& buffer, std::size_t bytes, std::size_t live_buffers) {
 
 // Goes round the arena, so that freed addresses are the last to be used again.
 std::size_t Arena::find_granules(std::size_t count) {
-  const std::size_t total = map_.range.bytes >> ArenaMap::granule_shift;
+  const std::size_t total = range_.bytes >> granule_shift;
   for (std::size_t run = 0, tried = 0; tried < 2 * total; ++tried) {
     if (next_granule_ == total) next_granule_ = run = 0;
     const Buffer* owner = granules_[next_granule_++];

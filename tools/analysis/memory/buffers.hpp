@@ -23,13 +23,13 @@ class Buffers {
   // Allocates a freed buffer whose address was kept.
   void revive(Buffer& buffer);
 
-  const ArenaMap& arena() const { return arena_.map(); }
+  const Arena& arena() const { return arena_; }
   bool may_hold(Address address) const {
-    return arena().range.contains(address) || adopted_span_.contains(address);
+    return arena().range().contains(address) || adopted_span_.contains(address);
   }
   // The buffer at an address or, in the arena, the one whose surroundings it is in. Otherwise null.
   Buffer* near(Address address) const {
-    if (arena().range.contains(address)) return arena().owner_of(address);
+    if (arena().range().contains(address)) return arena().owner_of(address);
     return adopted_span_.contains(address) ? adopted_at(address) : nullptr;
   }
   Buffer* near(const volatile void* pointer) const { return near(address_of(pointer)); }

@@ -20,7 +20,7 @@ void Faults::outside_buffer(Buffer& buffer, const Access& access) {
   bus_.publish(events::OutsideBuffer{thread, buffer, access});
 
   const Buffers& buffers = run_.buffers;
-  const bool is_harmless = buffers.arena().range.covers(access.range()) &&
+  const bool is_harmless = buffers.arena().range().covers(access.range()) &&
                            buffers.near(access.address) == &buffer &&
                            buffers.near(access.range().end() - 1) == &buffer;
   const bool may_never_end = strays.group_of(buffer).accesses > 20'000'000;
@@ -42,7 +42,8 @@ void Faults::outside_any_buffer(const Access& access) {
 
   const std::size_t argument = host_argument_before(access.address);
   Buffer* overrun = overrun_buffer(access);
-  if (overrun != nullptr && (argument == 0 || run_.buffers.arena().range.contains(access.address)))
+  if (overrun != nullptr &&
+      (argument == 0 || run_.buffers.arena().range().contains(access.address)))
     return outside_buffer(*overrun, access);
   stop_with(events::UsedHostMemory{thread, access, argument});
 }
@@ -73,7 +74,7 @@ bool Faults::is_own_constant(const Access& access) const {
 
 // Just outside a variable, or far from a buffer but still nowhere near the host's memory.
 Buffer* Faults::overrun_buffer(const Access& access) const {
-  if (run_.buffers.arena().range.contains(access.address)) return closest_buffer(access.address);
+  if (run_.buffers.arena().range().contains(access.address)) return closest_buffer(access.address);
   Buffer* overrun = run_.buffers.near(access.address - access.bytes);
   for (Buffer* touched : run_.launch.touched) {
     if (touched->home == Home::variable && touched->range.start - access.address <= 16)
