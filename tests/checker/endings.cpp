@@ -116,6 +116,26 @@ TEST(Endings, LoseNoFindingAndLeaveNoStaleReport) {
   expect_links_and_permissions_kept(checked);
 }
 
+// The kernel is never at one of its own instructions, and signals arrive during each other's work.
+TEST(Endings, NameAKernelsLineAmongManySignals) {
+  const Checked checked(R"(#include <csignal>
+    #include <thread>
+    #include <unistd.h>
+    __global__ void asleep(int pipe_end) { for (close(pipe_end);;) usleep(100000); }
+    int main() {
+      int ends[2];
+      pipe(ends);
+      std::thread([&, kernels = pthread_self()] {
+        for (read(ends[0], ends, 1);; usleep(1))
+          pthread_kill(kernels, SIGINT), pthread_kill(kernels, SIGTERM);
+      }).detach();
+      asleep<<<1, 1>>>(ends[1]);
+    })");
+  const Outcome outcome = end_by(checked, "", "r.json");
+  EXPECT_THAT(outcome.status, testing::AnyOf(128 + SIGINT, 128 + SIGTERM));
+  EXPECT_THAT(outcome.output, Says("lab.cu:4: note: kernel `asleep` was still running here"));
+}
+
 TEST(Endings, NameAKernelByItsLaunchIfItsLineIsUnknown) {
   const Folder other;
   const std::string kernel = other.write("kernel.cu", R"(#include <csignal>

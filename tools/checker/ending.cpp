@@ -27,14 +27,11 @@ void Ending::on_fatal_signal(int number, bool can_resume, const void* context) {
 }
 
 void Ending::try_to_report(const void* context) {
-  constexpr auto patience_for_place = 500ms;
   constexpr auto patience_for_safe_point = 3s;
   constexpr auto patience_for_report = 20s;  // A crash may have left a lock held.
   const auto waited = Clock::now() - signalled_.load();
   if (reported_ || waited > patience_for_report) platform::die_of(signal_);
-  const bool lacks_place =
-      sim::in_kernel() && waited < patience_for_place && !progress_.knows_place(context);
-  const bool is_due = reporter_ == no_thread && !lacks_place &&
+  const bool is_due = reporter_ == no_thread && !awaits_place(context, waited) &&
                       (is_safe_point() || waited > patience_for_safe_point);
   platform::interrupt_after(is_due || reporter_ != no_thread ? 1000 : 1, try_again);
   if (is_due) return report_and_die(context);
@@ -43,9 +40,19 @@ void Ending::try_to_report(const void* context) {
     platform::interrupt(leader, try_again);
 }
 
+// A kernel spends most of its time in callbacks, and some in code that has no place at all. The
+// last tries are counted, because on a busy machine any length of time may hold only one.
+bool Ending::awaits_place(const void* context, Clock::duration waited) {
+  constexpr auto patience_for_exact_place = 500ms;
+  constexpr int tries_for_any_place = 100;
+  if (!sim::in_kernel()) return false;
+  if (waited < patience_for_exact_place) return !progress_.knows_place(context);
+  return !progress_.finds_place(context) && ++tries_without_place_ < tries_for_any_place;
+}
+
 void Ending::report_and_die(const void* context) const {
   private_heap::start_afresh();
-  platform::reclaim_crashes();
+  platform::guard_last_work();
   Checker::instance->finish(128 + signal_, false, context);
 }
 

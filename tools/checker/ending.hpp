@@ -35,6 +35,7 @@ class Ending {
   static void try_again(const void* context);
   void on_fatal_signal(int number, bool can_resume, const void* context);
   void try_to_report(const void* context);
+  bool awaits_place(const void* context, Clock::duration waited);
   void report_and_die(const void* context) const;
   static bool is_safe_point();
   void wait_for_report() const;
@@ -42,6 +43,7 @@ class Ending {
   const Progress& progress_;
   std::atomic<int> signal_{0};
   std::atomic<Clock::time_point> signalled_{Clock::time_point::max()};
+  std::atomic<int> tries_without_place_{0};
   std::atomic<platform::ThreadId> reporter_{platform::no_thread};
   std::atomic<bool> reported_{false};
 };

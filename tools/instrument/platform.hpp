@@ -50,12 +50,14 @@ bool is_standard_stream(const std::string& path);
 using ExitHandler = int (*)(int status, bool cleaned_up);
 void call_at_exit(ExitHandler handler);
 
-// ---- Signals. A `context` is for interrupted_calls().
+// ---- Signals. A `context` is for interrupted_calls(). Only a crash interrupts a handler, so a
+// context shows the program's work, and not another handler's.
 
 // Catches every signal that would end the process. After a crash the code cannot resume.
 void catch_fatal_signals(void (*handler)(int signal, bool can_resume, const void* context));
-// The engine catches a kernel's crashes. After this it does not.
-void reclaim_crashes();
+// For a handler that will not return. From now on every crash is caught, a kernel's too, and
+// interrupt_after() can interrupt this thread.
+void guard_last_work();
 // Does what the signal would have done.
 [[noreturn]] void die_of(int signal);
 #ifdef __wasm__

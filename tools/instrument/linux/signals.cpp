@@ -37,6 +37,10 @@ Action install(int signal, void (*handler)(int, siginfo_t*, void*), int flags = 
   Action action{};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | flags;
+  sigfillset(&action.sa_mask);
+  for (const int crash : crashes) {
+    if (crash != SIGABRT) sigdelset(&action.sa_mask, crash);  // abort() unblocks that itself.
+  }
   Action earlier{};
   sigaction(signal, &action, &earlier);
   return earlier;
@@ -91,13 +95,14 @@ void catch_fatal_signals(void (*handler)(int, bool, const void*)) {
   for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) catch_if_fatal(signal);
 }
 
-void reclaim_crashes() {
+void guard_last_work() {
   for (const int signal : crashes) install(signal, on_signal<false>);
+  unblock(SIGALRM);
 }
 
 void die_of(int signal) {
-  unblock(signal);
   sigaction(signal, &handlers.earlier[signal], nullptr);
+  unblock(signal);
   raise(signal);
   std::signal(signal, SIG_DFL);
   raise(signal);
@@ -115,7 +120,6 @@ void interrupt(ThreadId thread, Visit visit) {
 void interrupt_after(int milliseconds, Visit visit) {
   handlers.alarm = visit;
   install(SIGALRM, on_call, SA_RESTART);
-  unblock(SIGALRM);
   itimerval timer{};
   timer.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000L};
   setitimer(ITIMER_REAL, &timer, nullptr);

@@ -70,10 +70,10 @@ namespace platform {
 void catch_fatal_signals(void (*handler)(int, bool, const void*)) {
   fatal_handler = handler;
   actions[SIGINT] = {on_signal, SA_SIGINFO};
-  reclaim_crashes();
+  guard_last_work();
 }
 
-void reclaim_crashes() {
+void guard_last_work() {
   for (const int signal : crashes) actions[signal] = {on_signal, SA_SIGINFO};
 }
 
