@@ -20,6 +20,16 @@
 
 namespace gpulearn::detail::sim {
 
+// Launches that go through a pointer share one copy of this for each type of kernel. It is static,
+// or the linker would give checked and fast files the same one.
+template <class Call, class... Params>
+static void launch_typed(const Config& config, const void* kernel, const char* name, Call call,
+                         const Params&... arguments) {
+  const auto unwrap = [call](const Held<Params>&... held)
+                          GPULEARN_SIM_GLUE { call(held.value...); };
+  launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
+}
+
 // What `kernel<<<config>>>` evaluates to. Calling it with the arguments runs the kernel.
 // `Find` is that of chevrons() if the kernel's type is not known, and otherwise std::nullptr_t.
 template <class Call, class Find, class... Params>
@@ -35,19 +45,13 @@ struct Launcher {
     if constexpr (has_own_copying<Params...>) {
       launch_bytes(config, reinterpret_cast<Kernel>(const_cast<void*>(kernel)), name, true,
                    arguments...);
-    } else {
+    } else if constexpr (observed || !std::is_empty_v<Call>) {
       // The name may be a host variable that holds the kernel, which an observed thread must not
       // read. Or it may be gone when the launch runs, as a child or in a graph.
-      const auto target = [&] {
-        if constexpr (observed || !std::is_empty_v<Call>) {
-          return reinterpret_cast<Kernel>(const_cast<void*>(kernel));
-        } else {
-          return call;
-        }
-      }();
-      const auto unwrap = [target](const Held<Params>&... held)
-                              GPULEARN_SIM_GLUE { target(held.value...); };
-      launch_call(config, kernel, name, unwrap, Held<Params>{arguments}...);
+      launch_typed<Kernel, Params...>(
+          config, kernel, name, reinterpret_cast<Kernel>(const_cast<void*>(kernel)), arguments...);
+    } else {
+      launch_typed<Call, Params...>(config, kernel, name, call, arguments...);
     }
   }
 

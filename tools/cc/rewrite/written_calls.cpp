@@ -114,13 +114,14 @@ class WrittenCalls {
   void mark_calls_in(const Function& function) {
     for_each_call(function, [&](const Signature& call, const std::vector<Phrase>& arguments) {
       const auto operand = [&](int position) {
-        return position == absent ? "{}" : describe(arguments[position], position == call.symbol);
+        return position == absent ? no_operand()
+                                  : describe(arguments[position], position == call.symbol);
       };
       const Phrase size = arguments[call.size];
-      const std::string number = std::to_string(size.first);
+      const std::string number = std::to_string(size.first) + ",";
       if (call.role == Role::release) {
         if (tokens_[without_casts(tokens_, size).first].is("&"))
-          watch(size, "", "release", "other", operand(call.to) + ", {}, {}, 0, " + number);
+          watch(size, "", "release", "other", number + operand(call.to) + "," + no_operand());
         return;
       }
       const Product product = read_product(tokens_, size);
@@ -131,12 +132,12 @@ class WrittenCalls {
             : call.role == Role::transfer ? "transfer"
                                           : "allocation",
             is_parameter ? "parameter" : "other",
-            operand(call.to) + ", " + operand(call.from) + ", " + measure_of(product) + ", " +
-                exact(product) + ", " + number);
+            number + operand(call.to) + "," + operand(call.from) + ", " + exact(product) + "," +
+                measure_of(product));
       if (call.value == absent) return;
       const Phrase value = arguments[call.value];
       watch(value, "int", "fill_value", is_zero(size) ? "swapped" : spelling_of(value),
-            "{}, {}, {}, 0, " + number);
+            number + no_operand() + "," + no_operand());
     });
   }
 
@@ -195,8 +196,9 @@ class WrittenCalls {
   }
   std::string text_of(Phrase phrase) const { return tokens_.join(phrase.first, phrase.end); }
   static std::string target_of(const std::string& pointer) {
-    return "decltype(" + sim + "target_of(" + pointer + "))::get()";
+    return "decltype(" + sim + "target_of(" + pointer + "))";
   }
+  static std::string no_operand() { return sim + "operand<>"; }
   // Null, with the type of a pointer to it.
   std::string pointer_to(Phrase object) const {
     return "static_cast<__typeof__(" + text_of(object) + ")*>(nullptr)";
@@ -207,8 +209,8 @@ class WrittenCalls {
     const std::string form = "," + sim + "Operand::Form::";
     if (is_symbol) {
       return is_variable(tokens_, argument, false)
-                 ? "{" + target_of(pointer_to(argument)) + form + "symbol}"
-                 : "{}";
+                 ? sim + "operand<" + target_of(pointer_to(argument)) + form + "symbol>"
+                 : no_operand();
     }
     const Phrase pointer = without_casts(tokens_, argument);
     const bool has_ampersand = tokens_[pointer.first].is("&");
@@ -220,8 +222,8 @@ class WrittenCalls {
                                                                              : "variable, ";
     const int at = parameter_at(pointer);
     const int parameter = at == absent ? 0 : at == pointers_[0] ? 1 : at == pointers_[1] ? 2 : 0;
-    return "{" + target_of(text_of(pointer)) + form + name + first_row(object, has_ampersand) +
-           ", " + std::to_string(parameter) + "}";
+    return sim + "operand<" + target_of(text_of(pointer)) + form + name +
+           first_row(object, has_ampersand) + ", " + std::to_string(parameter) + ">";
   }
 
   std::string first_row(Phrase object, bool has_ampersand) const {
@@ -231,7 +233,7 @@ class WrittenCalls {
     const bool is_row = end <= object.end && tokens_[bracket + 1].is("0") &&
                         tokens_[end - 1].is("]") && (!has_ampersand || tokens_[end].is("[")) &&
                         is_variable(tokens_, {object.first, bracket}, true);
-    return is_row ? target_of(pointer_to({object.first, end})) : "{}";
+    return is_row ? target_of(pointer_to({object.first, end})) : sim + "Unknown";
   }
 
   // A type is left out unless it ends in `*`, since it could be a reference.
@@ -269,7 +271,7 @@ class WrittenCalls {
                    string_literal(tokens_.files()[token.file].name) + ", " +
                    std::to_string(token.line) + "}})";
     }
-    return calls + "{}" + arguments;
+    return calls + sim + "no_measure" + arguments;
   }
 
   static std::string exact(const Product& product) {
@@ -294,9 +296,9 @@ class WrittenCalls {
     if (is_zero(argument)) return;
     unit_.repeats_arguments = true;
     unit_.insert_before(argument.first, (type.empty() ? " (" : " static_cast< " + type + ">(") +
-                                            sim + "Watch({" + sim + "Written::Role::" + role + "," +
+                                            sim + "Watch(" + sim + "Written::Role::" + role + "," +
                                             sim + "Written::Spelling::" + spelling + ", " + rest +
-                                            "}).pass(");
+                                            ").pass(");
     unit_.insert_before(argument.end, "))");
   }
 

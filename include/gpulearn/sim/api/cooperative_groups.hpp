@@ -26,20 +26,19 @@ class thread_group {
   }
   unsigned size() const {
     if (lanes_ != 0) return static_cast<unsigned>(__popc(lanes_));
-    return is_grid_ ? static_cast<unsigned>(block_count() * block_size()) : block_size();
+    return is_grid_ ? grid_size() : block_size();
   }
   unsigned num_threads() const { return size(); }
   unsigned thread_rank() const {
     namespace sim = gpulearn::detail::sim;
     if (lanes_ != 0) return static_cast<unsigned>(__popc(lanes_ & ((1U << sim::lane_id()) - 1)));
-    return sim::thread_rank() +
-           (is_grid_ ? static_cast<unsigned>(block_number()) * block_size() : 0);
+    return sim::thread_rank() + (is_grid_ ? threads_before_block() : 0);
   }
   unsigned meta_group_rank() const { return meta_rank_; }
   unsigned meta_group_size() const { return meta_size_; }
 
   // The tile of `count` neighbouring ranks that this thread is in.
-  thread_group tile(unsigned count) const {
+  [[gnu::noinline]] thread_group tile(unsigned count) const {
     if (count == 0 || count > warpSize || (count & (count - 1)) != 0) {
       gpulearn::detail::sim::reject_program(
           "only tiles of 1, 2, 4, 8, 16 or 32 threads are simulated", {nullptr, 0});
@@ -78,6 +77,14 @@ class thread_group {
   bool is_grid_ = false;
 
  private:
+  // Few groups are grids, and every call on a group would have these to compile.
+  [[gnu::noinline]] static unsigned grid_size() {
+    return static_cast<unsigned>(block_count() * block_size());
+  }
+  [[gnu::noinline]] static unsigned threads_before_block() {
+    return static_cast<unsigned>(block_number()) * block_size();
+  }
+
   unsigned meta_rank_, meta_size_;
 };
 

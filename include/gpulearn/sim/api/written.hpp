@@ -89,32 +89,29 @@ inline thread_local const Written* written_call = nullptr;
 // The object whose destructor this host thread is running.
 inline thread_local const void* destroyed_object = nullptr;
 
-// The observer would hear nothing else of a call whose size is 0.
-GPULEARN_SIM_API void declare_empty_call();
+inline constexpr Measure no_measure{};
 
-// `cudaMalloc(&p, Watch({...}).pass(bytes))`. It lasts until the call has returned.
+// `cudaMalloc(&p, Watch(...).pass(bytes))`. It lasts until the call has returned.
+// The engine fills in the Written: in the program, each store would be a check to compile.
 class Watch {
  public:
-  explicit Watch(const Written& call) : call_(call) {
-    call_.outer = written_call;
-    written_call = &call_;
-  }
+  GPULEARN_SIM_API Watch(Written::Role role, Written::Spelling spelling, long long call,
+                         const Operand& to, const Operand& from,
+                         unsigned long long exact_product = 0, const Measure& measure = no_measure,
+                         const char* file = __builtin_FILE(), int line = __builtin_LINE());
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
-  ~Watch() { written_call = call_.outer; }
+  GPULEARN_SIM_API ~Watch();
 
   template <class Value, std::enable_if_t<std::is_scalar_v<Value>, int> = 0>
   Value pass(Value value) {
-    call_.is_passed = true;
     if constexpr (std::is_floating_point_v<Value>) {
-      call_.is_real = true;
-      call_.real = static_cast<double>(value);
+      note_real(static_cast<double>(value));
     } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
-      call_.whole = static_cast<long long>(value);
+      note_whole(static_cast<long long>(value));
+    } else {
+      note_whole(0);
     }
-    if (call_.spelling == Written::Spelling::swapped ||
-        (call_.whole == 0 && call_.role <= Written::Role::transfer))
-      declare_empty_call();
     return value;
   }
 
@@ -124,6 +121,9 @@ class Watch {
   }
 
  private:
+  GPULEARN_SIM_API void note_real(double value);
+  GPULEARN_SIM_API void note_whole(long long value);
+
   Written call_;
 };
 
@@ -180,7 +180,7 @@ constexpr Type make_type() {
 template <class T>
 const Type TypeOf<T>::type = make_type<T>();
 
-// These are overloads, and used as `decltype(target_of(p))::get()`, because an array of variable
+// These are overloads, and used as `decltype(target_of(p))`, because an array of variable
 // length cannot be a template's argument.
 template <class T>
 struct Known {
@@ -201,6 +201,10 @@ Known<T> target_of(T* pointer);
 Unknown target_of(const volatile void* pointer);
 template <class T, std::enable_if_t<!std::is_pointer_v<T> && !std::is_array_v<T>, int> = 0>
 Unknown target_of(const T& other);
+
+template <class Pointee = Unknown, Operand::Form Form = Operand::Form::value, class Row = Unknown,
+          int Parameter = 0>
+inline constexpr Operand operand{Pointee::get(), Form, Row::get(), Parameter};
 
 // It is given a pointer to what `sizeof` measures.
 template <class T>
