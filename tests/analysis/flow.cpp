@@ -40,7 +40,7 @@ const Part parts[] = {
       "gpulearn/sim/numbers/"}},
     {"gpulearn/sim/",
      {"gpulearn/sim/api/", "gpulearn/sim/context.hpp", "gpulearn/sim/cuda_runtime.hpp",
-      "gpulearn/sim/engine.hpp", host_loops, value_marks}},
+      "gpulearn/sim/engine.hpp", "gpulearn/sim/one_of.hpp", host_loops, value_marks}},
     {"gpulearn/", {"gpulearn/"}},
     {"playground/rewriter.cpp", {"cc/"}},
     {"instrument/wasm/rounding.cpp", {"gpulearn/sim/api/rounding.hpp"}},

@@ -52,7 +52,7 @@ void Session::handle(const Event& event) {
 }
 
 void Session::on(const events::Event& event) {
-  std::visit([this](const auto& typed) { this->handle(typed); }, event);
+  event.visit([this](const auto& typed) { this->handle(typed); });
 }
 
 report::Report& Session::finish(bool ended_well) {

@@ -10,12 +10,12 @@
 #include <gpulearn/sim/api/library_call.hpp>
 #include <gpulearn/sim/api/written.hpp>
 #include <gpulearn/sim/engine.hpp>
+#include <gpulearn/sim/one_of.hpp>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <variant>
 
 namespace gpulearn::detail::sim {
 
@@ -320,7 +320,7 @@ struct Fenced {
   bool whole_device;
 };
 
-using Event = std::variant<
+using Event = OneOf<
     // The host's calls.
     Adopted, Labelled, SymbolAddressTaken, RowsDeclared, ArrayDeclared, AllocatedInStream, Released,
     Transferred, CallIsEmpty, LibraryCalled, Refused, DeviceReset, OutputNeverAwaited,
