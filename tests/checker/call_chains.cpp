@@ -1,65 +1,61 @@
-// The walk along frame pointers, from registers and stacks that are made up.
-#include <gmock/gmock.h>
+// The chain of calls that leads to an instruction, also where the stack misleads.
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
+#include <csignal>
+
+#include "checker/checked.hpp"
 #include "instrument/calls.hpp"
 
 namespace {
 
-// A page of stack, below a page that cannot be read.
-class InterruptedCalls : public testing::Test {
- protected:
-  using Word = std::uintptr_t;
-  static constexpr Word instruction = 0x100;
+using Word = std::uintptr_t;
 
-  InterruptedCalls() { mprotect(top, page, PROT_NONE); }
-  ~InterruptedCalls() override { munmap(stack, 2 * page); }
+Word word(const void* pointer) { return reinterpret_cast<Word>(pointer); }
 
-  static Word word(const void* pointer) { return reinterpret_cast<Word>(pointer); }
-
-  // `link` is AArch64's register for the return address.
-  static std::vector<Word> walk(const Word* stack_pointer, Word frame,
-                                [[maybe_unused]] Word link = 0) {
-    ucontext_t context{};
-#ifdef __x86_64__
-    context.uc_mcontext.gregs[REG_RIP] = instruction;
-    context.uc_mcontext.gregs[REG_RSP] = static_cast<greg_t>(word(stack_pointer));
-    context.uc_mcontext.gregs[REG_RBP] = static_cast<greg_t>(frame);
-#else
-    context.uc_mcontext.pc = instruction;
-    context.uc_mcontext.sp = word(stack_pointer);
-    context.uc_mcontext.regs[29] = frame;
-    context.uc_mcontext.regs[30] = link;
-#endif
-    const gpulearn::checker::Calls calls = gpulearn::checker::interrupted_calls(&context);
-    return {calls.begin(), std::find(calls.begin(), calls.end(), 0)};
-  }
-
-  const size_t page = getpagesize();
-  Word* const stack = static_cast<Word*>(
-      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
-  Word* const top = stack + page / sizeof(Word);
-};
-
-TEST_F(InterruptedCalls, IncludeTheCallerOfAFunctionThatHasNoFrame) {
-  stack[1] = 0x201;
-  stack[4] = word(&stack[8]);
-  stack[5] = 0x301;
-  stack[9] = 0x401;
-  EXPECT_THAT(walk(&stack[1], word(&stack[4]), 0x201),
-              testing::ElementsAre(instruction, 0x200, 0x300, 0x400));
+// How many calls are found if this function's frame leads to `outer`.
+[[gnu::noinline]] long calls_with_outer_frame(Word outer) {
+  volatile Word& link = *static_cast<Word*>(__builtin_frame_address(0));
+  const Word right = link;
+  link = outer;
+  const gpulearn::checker::Calls calls = gpulearn::checker::calls_here();
+  link = right;
+  return std::find(calls.begin(), calls.end(), 0) - calls.begin();
 }
 
-TEST_F(InterruptedCalls, EndWhereAFramePointerIsWrong) {
-  stack[5] = 0x301;
-  for (const Word wrong : {word(top), word(&stack[4]), word(stack), word(top) - 3, ~Word{7}}) {
-    stack[4] = wrong;
-    EXPECT_THAT(walk(stack, word(&stack[4])), testing::ElementsAre(instruction, 0x300));
+TEST(Calls, EndWhereAFramePointerIsWrong) {
+  void* unreadable = mmap(nullptr, getpagesize(), PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  const auto frame = word(__builtin_frame_address(0));
+  for (const Word wrong : {Word{0}, word(unreadable), frame - 8192, frame + 3, ~Word{7}})
+    EXPECT_EQ(calls_with_outer_frame(wrong), 2) << wrong;
+  EXPECT_GT(calls_with_outer_frame(frame), 2);
+  munmap(unreadable, getpagesize());
+}
+
+// The kernel is stopped in code that has no place, above the return addresses of earlier calls. Its
+// own caller has been overwritten too.
+TEST(Calls, LeadToAKernelsPresentLineWhateverTheStackHolds) {
+  const Checked checked(R"(#include <csignal>
+    #include <unistd.h>
+    __host__ __device__ void library();
+    __host__ __device__ __noinline__ void earlier(int depth) { if (depth > 0) earlier(depth - 1); }
+    __global__ void stuck(int depth, void* garbage) {
+      earlier(depth);
+      void* volatile* frame = (void**)__builtin_frame_address(0);
+      if (garbage) frame[0] = garbage, frame[1] = garbage;
+      library();
+    }
+    int main(int, char** argv) { stuck<<<1, 1>>>(20, (void*)atol(argv[1])); }
+    #line 1 "/usr/include/library.h"
+    __host__ __device__ __noinline__ void library() {
+      volatile char room[256];
+      for (room[0] = kill(getpid(), SIGTERM);;) usleep(1000);
+    })");
+  for (const char* garbage : {"0", "4096"}) {
+    const Outcome outcome = checked.run({}, garbage);
+    EXPECT_EQ(outcome.status, 128 + SIGTERM);
+    EXPECT_THAT(outcome.output, Says("lab.cu:9: note: kernel `stuck` was still running here"));
   }
-  EXPECT_THAT(walk(top - 2, word(top - 1)), testing::ElementsAre(instruction));
-  EXPECT_THAT(walk(top + 1, word(top + 2)), testing::ElementsAre(instruction));
 }
 
 }  // namespace

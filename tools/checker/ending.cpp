@@ -31,8 +31,9 @@ void Ending::try_to_report(const void* context) {
   constexpr auto patience_for_report = 20s;  // A crash may have left a lock held.
   const auto waited = Clock::now() - signalled_.load();
   if (reported_ || waited > patience_for_report) platform::die_of(signal_);
-  const bool is_due = reporter_ == no_thread && !awaits_place(context, waited) &&
-                      (is_safe_point() || waited > patience_for_safe_point);
+  const bool is_due = reporter_ == no_thread &&
+                      (is_safe_point() || waited > patience_for_safe_point) &&
+                      !awaits_place(context);
   platform::interrupt_after(is_due || reporter_ != no_thread ? 1000 : 1, try_again);
   if (is_due) return report_and_die(context);
   const platform::ThreadId leader = progress_.leader().thread;
@@ -40,14 +41,12 @@ void Ending::try_to_report(const void* context) {
     platform::interrupt(leader, try_again);
 }
 
-// A kernel spends most of its time in callbacks, and some in code that has no place at all. The
-// last tries are counted, because on a busy machine any length of time may hold only one.
-bool Ending::awaits_place(const void* context, Clock::duration waited) {
-  constexpr auto patience_for_exact_place = 500ms;
-  constexpr int tries_for_any_place = 100;
-  if (!sim::in_kernel()) return false;
-  if (waited < patience_for_exact_place) return !progress_.knows_place(context);
-  return !progress_.finds_place(context) && ++tries_without_place_ < tries_for_any_place;
+// Between two of a kernel's threads there is no place, and in an unchecked kernel there never is.
+// The tries are counted, because on a busy machine any length of time may hold only one.
+bool Ending::awaits_place(const void* context) {
+  constexpr int most_tries = 100;
+  return sim::in_kernel() && progress_.place_of(context).file == nullptr &&
+         ++tries_without_place_ < most_tries;
 }
 
 void Ending::report_and_die(const void* context) const {

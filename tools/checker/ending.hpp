@@ -35,7 +35,7 @@ class Ending {
   static void try_again(const void* context);
   void on_fatal_signal(int number, bool can_resume, const void* context);
   void try_to_report(const void* context);
-  bool awaits_place(const void* context, Clock::duration waited);
+  bool awaits_place(const void* context);
   void report_and_die(const void* context) const;
   static bool is_safe_point();
   void wait_for_report() const;

@@ -37,7 +37,7 @@ bool is_recursion(const Calls& calls) {
 std::optional<Draft> explain_stack_overflow(const void* interrupted, const Sites& sites) {
   const std::size_t stack_bytes = overflowed_stack_bytes(interrupted);
   if (stack_bytes == 0) return std::nullopt;
-  const Calls calls = interrupted_calls(interrupted);
+  const Calls calls = sites.calls_of(interrupted);
   Draft draft(Kind::stack_overflow, sites.first_of(calls),
               format("the host's stack of %zu KiB overflows here", stack_bytes >> 10),
               "a local array is on the stack, so make a large one a std::vector, or static");

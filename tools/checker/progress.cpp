@@ -40,7 +40,7 @@ std::string Progress::end(const void* interrupted) {
 }
 
 std::string Progress::describe_host(const void* interrupted) const {
-  const Spot spot = first_in_answer(sites_, interrupted_calls(interrupted));
+  const Spot spot = first_in_answer(sites_, sites_.calls_of(interrupted));
   if (spot.file == nullptr) return "";
   return quote(spot, "the host was still running here");
 }
@@ -67,9 +67,15 @@ bool Progress::is_in_leading_thread() {
          Session::running_core->block().is_first();
 }
 
+Spot Progress::place_of(const void* interrupted) const {
+  const Spot spot = sites_.first_of(sites_.calls_of(interrupted));
+  // Between two blocks the engine is on the host's stack, which leads to the launch.
+  const Spot& launched = launch_.operation.spot;
+  return spot < launched || launched < spot ? spot : Spot();
+}
+
 Progress::Sighting Progress::sight(const void* interrupted) const {
-  return {sites_.first_of(interrupted_calls(interrupted)),
-          Session::running_core->block().running_thread()};
+  return {place_of(interrupted), Session::running_core->block().running_thread()};
 }
 
 std::string Progress::describe(const Sighting& seen, const char* tense) const {

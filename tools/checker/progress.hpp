@@ -29,16 +29,10 @@ class Progress {
   // Given a signal's context in the leading thread, it gives the lines that say where that was.
   std::string end(const void* interrupted);
 
-  // A signal's handler may call these four.
+  // A signal's handler may call these three.
   Leader leader() const;
-  // Whether the instruction itself has a place. In a callback, the place has to be found on the
-  // stack, where an earlier call may have left a wrong one.
-  bool knows_place(const void* interrupted) const {
-    return sites_.at(interrupted_calls(interrupted)[0]).file != nullptr;
-  }
-  bool finds_place(const void* interrupted) const {
-    return sites_.first_of(interrupted_calls(interrupted)).file != nullptr;
-  }
+  // It has no file unless it is in the running kernel, or in what that calls.
+  Spot place_of(const void* interrupted) const;
   // Whether the caller is inside one of the leading block's threads.
   static bool is_in_leading_thread();
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace gpulearn::checker {
 
@@ -14,9 +15,11 @@ using Calls = std::array<std::uintptr_t, 80>;
 // Works on any stack, a fiber's too. The first is the call of this function.
 Calls calls_here();
 
+// Whether an instruction is in the user's own checked code, which always keeps a frame pointer.
+using IsUsers = std::function<bool(std::uintptr_t instruction)>;
 // For a signal's handler, given its third argument: the interrupted instruction, and its callers.
-// That code may be anywhere, even between two stacks, so a few of these may be no calls at all.
-Calls interrupted_calls(const void* signal_context);
+// Between two fibers' stacks there are no callers.
+Calls interrupted_calls(const void* signal_context, const IsUsers& is_users);
 // The size of the calling thread's stack, if the interrupted code had used it up. Otherwise 0.
 std::size_t overflowed_stack_bytes(const void* signal_context);
 

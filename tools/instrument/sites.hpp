@@ -27,9 +27,10 @@ class Sites {
 
   // The innermost place, through inlined calls, that is not in gpulearn's or the system's headers.
   // Its file is a whole path, or null if there is no such place. Its `place` is the column.
-  // Neither of these two allocates, so a signal's handler may call them.
+  // None of these three allocates, so a signal's handler may call them.
   detail::sim::Site at(std::uintptr_t instruction) const;
   detail::sim::Site first_of(const Calls& calls) const;
+  Calls calls_of(const void* signal_context) const;
   // Whether the calls pass through Thrust, CUB or libcu++ before they reach that place.
   bool start_in_library(const Calls& calls) const;
   bool has_library_code() const { return has_library_code_; }

@@ -24,6 +24,14 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
+// A note for an unwinder. A signal's handler may start one halfway between two stacks, and it must
+// find no caller there.
+#if defined(__ELF__) && defined(__GCC_HAVE_DWARF2_CFI_ASM)
+#define GPULEARN_SIM_UNWIND(directives) directives "\n"
+#else
+#define GPULEARN_SIM_UNWIND(directives)
+#endif
+
 namespace gpulearn::detail::sim {
 
 // Where a suspended fiber goes on. The assembly below knows the order of the members.
@@ -64,11 +72,13 @@ struct Handover {
       "movq %%rcx, 16(%0)\n\t"
       "movq %%rbx, 24(%0)\n\t"
       "movq %%r12, 32(%0)\n\t"
+      GPULEARN_SIM_UNWIND(".cfi_remember_state; .cfi_undefined rip")
       "movq 24(%1), %%rbx\n\t"
       "movq 32(%1), %%r12\n\t"
       "movq 0(%1), %%rsp\n\t"
       "movq 8(%1), %%rbp\n\t"
-      "jmpq *16(%1)\n"
+      "jmpq *16(%1)\n\t"
+      GPULEARN_SIM_UNWIND(".cfi_restore_state")
       "1:"
       : "+a"(from), "+d"(to)
       :
@@ -89,11 +99,13 @@ struct Handover {
       "mov x17, sp\n\t"
       "stp x17, x29, [x0]\n\t"
       "str x16, [x0, #16]\n\t"
+      GPULEARN_SIM_UNWIND(".cfi_remember_state; .cfi_undefined x30")
       "ldp x17, x29, [x1]\n\t"
       "ldr x16, [x1, #16]\n\t"
       "mov sp, x17\n\t"
       "mov x30, xzr\n\t"  // A new fiber has no caller: its backtrace ends here.
-      "br x16\n"
+      "br x16\n\t"
+      GPULEARN_SIM_UNWIND(".cfi_restore_state")
       "1: hint #36"  // `bti j`, where branch targets are checked.
       : "+r"(x0), "+r"(x1)
       :

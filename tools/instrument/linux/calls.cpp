@@ -1,21 +1,16 @@
 // Follows frame pointers, on x86-64 and AArch64. Checked code keeps them, and so does most of
 // the engine and the checker. Other code may leave anything in that register, so no address is read
-// on trust.
+// on trust. A signal can arrive in such code, and the compiler's unwinder finds the way out of it.
 #include "instrument/calls.hpp"
 
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <cerrno>
 #include <cstddef>
-
-// The linker puts these around the code of this program or shared library.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start;
-extern "C" [[gnu::visibility("hidden")]] const char _etext;
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace gpulearn::checker {
 namespace {
@@ -35,9 +30,6 @@ class StackReader {
     return *reinterpret_cast<const volatile StackWord*>(address);
   }
 
- private:
-  static constexpr StackWord page_bytes = 4096;  // Or a multiple of it.
-
   // Linux reads the signal mask before it refuses the unknown operation, and so changes nothing.
   static bool can_read(StackWord address) {
     const int earlier_error = errno;
@@ -47,27 +39,25 @@ class StackReader {
     return was_read;
   }
 
+ private:
+  static constexpr StackWord page_bytes = 4096;  // Or a multiple of it.
+
   StackWord page_;
 };
 
 struct Registers {
-  StackWord instruction, stack, frame;
-  // Where the function returns to, if it has no frame at this moment.
-  StackWord frameless_return;
+  StackWord instruction, stack;
 };
 
 #if defined(__x86_64__)
 
 StackWord without_signature(StackWord address) { return address; }
 
-Registers registers_in(const mcontext_t& context, StackReader& reader) {
-  const auto stack = static_cast<StackWord>(context.gregs[REG_RSP]);
-  const auto frame = static_cast<StackWord>(context.gregs[REG_RBP]);
-  // A call leaves the stack 8 bytes from alignment. A frame begins by pushing the frame pointer.
-  const StackWord frameless_return = stack % 16 == 8             ? reader.at(stack)
-                                     : reader.at(stack) == frame ? reader.at(stack + 8)
-                                                                 : 0;
-  return {static_cast<StackWord>(context.gregs[REG_RIP]), stack, frame, frameless_return};
+constexpr int frame_register = 6;  // As DWARF numbers them.
+
+Registers registers_in(const mcontext_t& context) {
+  return {static_cast<StackWord>(context.gregs[REG_RIP]),
+          static_cast<StackWord>(context.gregs[REG_RSP])};
 }
 
 #elif defined(__aarch64__)
@@ -79,9 +69,9 @@ StackWord without_signature(StackWord address) {
   return x30;
 }
 
-Registers registers_in(const mcontext_t& context, StackReader& /*reader*/) {
-  return {context.pc, context.sp, context.regs[29], context.regs[30]};
-}
+constexpr int frame_register = 29;
+
+Registers registers_in(const mcontext_t& context) { return {context.pc, context.sp}; }
 
 #else
 #error "The checker needs x86-64 or AArch64"
@@ -100,8 +90,8 @@ class CallList {
   }
 
   // A frame starts with its caller's frame pointer, and then its return address.
-  void add_frames(StackWord frame, StackWord lowest, StackReader& reader) {
-    while (frame >= lowest && !is_full()) {
+  void add_frames(StackWord frame, StackReader reader) {
+    while (!is_full()) {
       const StackWord outer = reader.at(frame);
       add_caller(reader.at(frame + sizeof frame));
       if (outer <= frame) break;
@@ -114,30 +104,37 @@ class CallList {
   std::size_t size_ = 0;
 };
 
-bool is_own_code(StackWord address) {
-  return address >= reinterpret_cast<StackWord>(&__ehdr_start) &&
-         address < reinterpret_cast<StackWord>(&_etext);
-}
-
-// The C library and the callbacks keep no frame pointers, so look through their part of the stack
-// for the way back.
-void add_frameless_callers(const Registers& registers, StackReader& reader, CallList& list) {
-  constexpr StackWord most_bytes = 16 << 10;
-  const StackWord to_frame = registers.frame - registers.stack;
-  const StackWord bytes = to_frame < most_bytes ? to_frame : most_bytes;
-  for (StackWord offset = 0; offset < bytes && !list.is_full(); offset += sizeof offset) {
-    const StackWord word = reader.at(registers.stack + offset);
-    if (is_own_code(without_signature(word))) list.add_caller(word);
+// The unwinder trusts the stack, which the program may have overrun. An overrun damages only outer
+// calls, so the unwinder goes no further than the innermost of the user's.
+struct Unwinding {
+  static _Unwind_Reason_Code step(_Unwind_Context* context, void* self) {
+    return static_cast<Unwinding*>(self)->goes_past(context) ? _URC_NO_REASON : _URC_END_OF_STACK;
   }
-}
+
+  bool goes_past(_Unwind_Context* context) {
+    int was_interrupted = 0;
+    const StackWord address = _Unwind_GetIPInfo(context, &was_interrupted);
+    is_in_handler &= was_interrupted == 0 || address != interrupted;
+    if (is_in_handler || address == 0) return is_in_handler;
+    const StackWord instruction = was_interrupted != 0 ? address : address - 1;
+    list.add(instruction);
+    if (!is_users(instruction)) return !list.is_full();
+    list.add_frames(_Unwind_GetGR(context, frame_register), StackReader(0));
+    return false;
+  }
+
+  const IsUsers& is_users;
+  StackWord interrupted;
+  bool is_in_handler = true;
+  CallList list{};
+};
 
 }  // namespace
 
 [[gnu::noinline]] Calls calls_here() {
   const auto frame = reinterpret_cast<StackWord>(__builtin_frame_address(0));
-  StackReader reader(frame);
   CallList list;
-  list.add_frames(frame, frame, reader);
+  list.add_frames(frame, StackReader(frame));
   return list.calls();
 }
 
@@ -148,9 +145,8 @@ std::size_t overflowed_stack_bytes(const void* signal_context) {
   std::size_t bytes = 0;
   pthread_attr_getstack(&attributes, &lowest, &bytes);
   pthread_attr_destroy(&attributes);
-  StackReader reader(0);
   const StackWord stack =
-      registers_in(static_cast<const ucontext_t*>(signal_context)->uc_mcontext, reader).stack;
+      registers_in(static_cast<const ucontext_t*>(signal_context)->uc_mcontext).stack;
   // A function may probe a little below the stack pointer, or move that far in one step.
   constexpr StackWord probed = 4096;
   constexpr StackWord largest_frame = StackWord{1} << 36;
@@ -160,16 +156,14 @@ std::size_t overflowed_stack_bytes(const void* signal_context) {
   return (bytes + step - 1) / step * step;
 }
 
-Calls interrupted_calls(const void* signal_context) {
-  StackReader reader(0);
-  const Registers registers =
-      registers_in(static_cast<const ucontext_t*>(signal_context)->uc_mcontext, reader);
-  CallList list;
-  list.add(registers.instruction);
-  list.add_caller(registers.frameless_return);
-  add_frameless_callers(registers, reader, list);
-  list.add_frames(registers.frame, registers.stack, reader);
-  return list.calls();
+Calls interrupted_calls(const void* signal_context, const IsUsers& is_users) {
+  const StackWord instruction =
+      registers_in(static_cast<const ucontext_t*>(signal_context)->uc_mcontext).instruction;
+  Unwinding unwinding{is_users, instruction};
+  // The program may have jumped to nowhere.
+  if (instruction != 0 && StackReader::can_read(instruction))
+    _Unwind_Backtrace(Unwinding::step, &unwinding);
+  return unwinding.list.calls();
 }
 
 }  // namespace gpulearn::checker

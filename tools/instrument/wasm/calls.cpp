@@ -27,7 +27,7 @@ int steps_left = steps_between_pauses;
 
 Calls calls_here() { return calls_from(wasm::innermost_frame); }
 
-Calls interrupted_calls(const void* signal_context) {
+Calls interrupted_calls(const void* signal_context, const IsUsers& /*is_users*/) {
   return calls_from(static_cast<const wasm::Interruption*>(signal_context)->frame);
 }
 

@@ -38,7 +38,7 @@ void deliver(int signal, std::size_t overflowed_bytes = 0, Address address = 0) 
 void say_where(const char* words, const void* context) {
   Sites sites;
   sites.add(wasm::program_sites);
-  const detail::sim::Site site = sites.first_of(interrupted_calls(context));
+  const detail::sim::Site site = sites.first_of(sites.calls_of(context));
   std::fflush(stdout);
   if (site.file != nullptr)
     std::fprintf(stderr, "%s:%d: note: %s\n", site.file + 1, site.line, words);
