@@ -136,6 +136,23 @@ TEST(Endings, NameAKernelsLineAmongManySignals) {
   EXPECT_THAT(outcome.output, Says("lab.cu:4: note: kernel `asleep` was still running here"));
 }
 
+// Block 1 gets a core of its own, and outlasts block 0. So the launching thread is only waiting.
+TEST(Endings, NameAKernelThatRunsOnlyOnAnotherCore) {
+  const Checked checked(R"(#include <csignal>
+    #include <unistd.h>
+    __device__ int turn;
+    __global__ void last() {
+      for (int mine = 1; mine <= 2; ++mine) {
+        if (blockIdx.x == mine % 2) atomicExch(&turn, mine);
+        while (atomicAdd(&turn, 0) < mine) {}
+      }
+      if (blockIdx.x == 1) for (usleep(50000), kill(getpid(), SIGTERM);;) usleep(1000);
+    }
+    int main() { last<<<2, 1>>>(); })");
+  EXPECT_THAT(checked.run().output,
+              Says("lab.cu:9: note: kernel `last` was still running here, in block 1"));
+}
+
 TEST(Endings, NameAKernelByItsLaunchIfItsLineIsUnknown) {
   const Folder other;
   const std::string kernel = other.write("kernel.cu", R"(#include <csignal>

@@ -56,9 +56,12 @@ void Ending::report_and_die(const void* context) const {
 }
 
 // If it is, other threads can change no finding either: they wait for their turn, or the device.
-bool Ending::is_safe_point() {
+bool Ending::is_safe_point() const {
   if (sim::unobserved_depth != 0) return false;
-  return sim::in_kernel() ? Progress::is_in_leading_thread() : sim::DeviceMutex().try_lock();
+  if (sim::in_kernel()) return Progress::is_in_leading_thread();
+  // The thread that launched has the device, but may be waiting for the other cores.
+  if (sim::device_locks != 0 && progress_.has_launch()) return false;
+  return sim::DeviceMutex().try_lock();
 }
 
 bool Ending::begin_report() {

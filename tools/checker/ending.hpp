@@ -37,7 +37,7 @@ class Ending {
   void try_to_report(const void* context);
   bool awaits_place(const void* context);
   void report_and_die(const void* context) const;
-  static bool is_safe_point();
+  bool is_safe_point() const;
   void wait_for_report() const;
 
   const Progress& progress_;

@@ -29,7 +29,8 @@ class Progress {
   // Given a signal's context in the leading thread, it gives the lines that say where that was.
   std::string end(const void* interrupted);
 
-  // A signal's handler may call these three.
+  // A signal's handler may call these four.
+  bool has_launch() const { return launch_.is_running; }
   Leader leader() const;
   // It has no file unless it is in the running kernel, or in what that calls.
   Spot place_of(const void* interrupted) const;
