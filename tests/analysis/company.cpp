@@ -46,16 +46,16 @@ class Company : public Scene {
     end_block(*late);
   }
 
-  Buffer& data = floats(100);
-  Buffer& table = floats(100);
+  Buffer& data = floats(300);
+  Buffer& table = floats(300);
   TestBatch* early = nullptr;
   TestBatch* late = nullptr;
 };
 
 TEST_F(Company, BatchesThatUseDifferentChunksNeverWait) {
-  write(*late, data, 64, 2);
+  write(*late, data, 256, 2);
   write(*early, data, 32, 1);
-  read(*late, data, 64);
+  read(*late, data, 256);
   EXPECT_TRUE(early->has_company);
   end_both();
   end_launch();
@@ -63,42 +63,51 @@ TEST_F(Company, BatchesThatUseDifferentChunksNeverWait) {
 }
 
 TEST_F(Company, AWriteThatCameTooEarlyIsUndoneWithItsTraces) {
-  write(*late, data, 64, 2);
+  write(*late, data, 256, 2);
   undo_late_when_alone();
-  read(*early, data, 64);
-  EXPECT_EQ(element(data, 64), 0);
+  read(*early, data, 256);
+  EXPECT_EQ(element(data, 256), 0);
   end_block(*early);
   end_launch();
   EXPECT_THAT(findings(), testing::MatchesRegex("4: .uninitialized-read. block 1,[^\n]*\n"));
 }
 
 TEST_F(Company, AnInstructionThatMovesOnToAnotherChunkClaimsThatToo) {
-  write(*late, data, 62, 2);
-  write(*late, data, 63, 2);
-  write(*late, data, 64, 2);
+  write(*late, data, 254, 2);
+  write(*late, data, 255, 2);
+  write(*late, data, 256, 2);
   late->core->on(events::BatchUndone{});
-  EXPECT_EQ(element(data, 63), 0);
-  EXPECT_EQ(element(data, 64), 0);
+  EXPECT_EQ(element(data, 255), 0);
+  EXPECT_EQ(element(data, 256), 0);
 }
 
 TEST_F(Company, ALaterBatchWaitsForAChunkAndThenFindsTheRace) {
   data.sharing = {nullptr, 2};
   run.buffers.need_owners(data);
-  write(*early, data, 64, 1);
+  write(*early, data, 256, 1);
   late->before_turn = [&] { end_block(*early); };
-  read(*late, data, 64);
+  read(*late, data, 256);
   end_block(*late);
   end_launch();
   EXPECT_THAT(findings(),
-              Says("4: [race] block 2, thread 0 read element 64", "block 1, thread 0 writes"));
+              Says("4: [race] block 2, thread 0 read element 256", "block 1, thread 0 writes"));
 }
 
 TEST_F(Company, NeighboursInOneChunkClaimSmallerOnesFromThenOn) {
-  write(*late, data, 65, 2);
+  write(*late, data, 257, 2);
   undo_late_when_alone();
-  write(*early, data, 64, 1);
+  write(*early, data, 256, 1);
   end_block(*early);
-  EXPECT_EQ(data.sharing.chunk_shift, 6U);
+  EXPECT_EQ(data.sharing.chunk_shift, 8U);
+}
+
+TEST_F(Company, ReadersOfOneChunkTrySmallerOnesBeforeTheyShareTheBuffer) {
+  read(*late, table, 257);
+  undo_late_when_alone();
+  read(*early, table, 256);
+  end_block(*early);
+  EXPECT_EQ(table.sharing.chunk_shift, 8U);
+  EXPECT_FALSE(table.sharing.has_many_readers);
 }
 
 TEST_F(Company, ReadersShareABufferAndTheFirstBlocksReadIsKept) {

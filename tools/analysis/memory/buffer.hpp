@@ -33,7 +33,7 @@ struct Shadow {
 // How batches that run side by side share a buffer: see claims.hpp.
 struct Sharing {
   Zeros<std::atomic<Tick>> owners;  // For each chunk, the first tick of the last batch to use it.
-  unsigned chunk_shift = 8;
+  unsigned chunk_shift = 10;        // A block of 256 floats, until batches meet in one.
   bool has_many_readers = false;
 };
 

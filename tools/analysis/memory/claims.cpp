@@ -50,11 +50,15 @@ void Claims::contend(Buffer& buffer, Tick owner) {
   const bool can_refine = !buffer.is_written || sharing.chunk_shift > buffer.shadow.shift;
   if (!can_refine && owner < block_.batch_began) return block_.take_turn();
   block_.run_alone();
-  if (!buffer.is_written) {
+  constexpr unsigned small_block = 8;  // 64 floats.
+  constexpr unsigned tile_row = 6;     // 16 floats.
+  const unsigned shift = sharing.chunk_shift;
+  if (!buffer.is_written && shift <= small_block) {
     sharing.has_many_readers = true;
   } else if (can_refine) {
-    constexpr unsigned tile_row = 6;  // 16 floats.
-    sharing.chunk_shift = sharing.chunk_shift > tile_row ? tile_row : buffer.shadow.shift;
+    sharing.chunk_shift = shift > small_block ? small_block
+                          : shift > tile_row  ? tile_row
+                                              : buffer.shadow.shift;
     sharing.owners = nullptr;
   }
 }
