@@ -33,14 +33,20 @@ struct Handlers {
   Action earlier[NSIG] = {};
 } handlers;
 
+sigset_t blocked_in_handlers() {
+  sigset_t set;
+  sigfillset(&set);
+  for (const int crash : crashes) {
+    if (crash != SIGABRT) sigdelset(&set, crash);  // abort() unblocks that itself.
+  }
+  return set;
+}
+
 Action install(int signal, void (*handler)(int, siginfo_t*, void*), int flags = 0) {
   Action action{};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | flags;
-  sigfillset(&action.sa_mask);
-  for (const int crash : crashes) {
-    if (crash != SIGABRT) sigdelset(&action.sa_mask, crash);  // abort() unblocks that itself.
-  }
+  action.sa_mask = blocked_in_handlers();
   Action earlier{};
   sigaction(signal, &action, &earlier);
   return earlier;
@@ -49,6 +55,9 @@ Action install(int signal, void (*handler)(int, siginfo_t*, void*), int flags = 
 template <bool CanResume>
 void on_signal(int signal, siginfo_t* info, void* context) {
   const int error = errno;
+  // The engine's handler passes crashes on to this one, and blocks nothing.
+  const sigset_t blocked = blocked_in_handlers();
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
   handlers.fatal(signal, CanResume || info->si_code == SI_USER, context);
   errno = error;
 }
