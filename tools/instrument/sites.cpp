@@ -95,11 +95,6 @@ detail::sim::Site Sites::first_of(const Calls& calls) const {
   return {nullptr, 0};
 }
 
-Calls Sites::calls_of(const void* signal_context) const {
-  return interrupted_calls(signal_context,
-                           [this](std::uintptr_t call) { return at(call).file != nullptr; });
-}
-
 std::string Sites::function_at(std::uintptr_t address) const {
   const Function* function = find(address);
   if (function == nullptr) return "";

@@ -30,7 +30,10 @@ class Sites {
   // None of these three allocates, so a signal's handler may call them.
   detail::sim::Site at(std::uintptr_t instruction) const;
   detail::sim::Site first_of(const Calls& calls) const;
-  Calls calls_of(const void* signal_context) const;
+  Calls calls_of(const void* signal_context) const {
+    return interrupted_calls(signal_context,
+                             [this](std::uintptr_t call) { return at(call).file != nullptr; });
+  }
   // Whether the calls pass through Thrust, CUB or libcu++ before they reach that place.
   bool start_in_library(const Calls& calls) const;
   bool has_library_code() const { return has_library_code_; }
