@@ -40,6 +40,24 @@ class Company : public Scene {
   void undo_late_when_alone() {
     early->before_alone = [&] { late->core->on(events::BatchUndone{}); };
   }
+  void use_chunks_of(Buffer& buffer, unsigned shift) {
+    buffer.sharing = {nullptr, shift};
+    run.buffers.need_owners(buffer);
+  }
+  // Gives the size of the chunks afterwards, as a shift.
+  unsigned write_neighbours() {
+    write(*late, data, 257, 2);
+    undo_late_when_alone();
+    write(*early, data, 256, 1);
+    end_block(*early);
+    return data.sharing.chunk_shift;
+  }
+  void read_neighbours() {
+    read(*late, table, 257);
+    undo_late_when_alone();
+    read(*early, table, 256);
+    end_block(*early);
+  }
   void end_both() {
     end_block(*early);
     late->before_turn = nullptr;
@@ -82,8 +100,7 @@ TEST_F(Company, AnInstructionThatMovesOnToAnotherChunkClaimsThatToo) {
 }
 
 TEST_F(Company, ALaterBatchWaitsForAChunkAndThenFindsTheRace) {
-  data.sharing = {nullptr, 2};
-  run.buffers.need_owners(data);
+  use_chunks_of(data, 2);
   write(*early, data, 256, 1);
   late->before_turn = [&] { end_block(*early); };
   read(*late, data, 256);
@@ -94,20 +111,29 @@ TEST_F(Company, ALaterBatchWaitsForAChunkAndThenFindsTheRace) {
 }
 
 TEST_F(Company, NeighboursInOneChunkClaimSmallerOnesFromThenOn) {
-  write(*late, data, 257, 2);
-  undo_late_when_alone();
-  write(*early, data, 256, 1);
-  end_block(*early);
-  EXPECT_EQ(data.sharing.chunk_shift, 8U);
+  EXPECT_EQ(write_neighbours(), 8U);
+}
+
+TEST_F(Company, NeighboursInASmallBlocksChunkClaimATilesRows) {
+  use_chunks_of(data, 8);
+  EXPECT_EQ(write_neighbours(), 6U);
+}
+
+TEST_F(Company, NeighboursInATilesRowClaimSingleCells) {
+  use_chunks_of(data, 6);
+  EXPECT_EQ(write_neighbours(), 2U);
 }
 
 TEST_F(Company, ReadersOfOneChunkTrySmallerOnesBeforeTheyShareTheBuffer) {
-  read(*late, table, 257);
-  undo_late_when_alone();
-  read(*early, table, 256);
-  end_block(*early);
+  read_neighbours();
   EXPECT_EQ(table.sharing.chunk_shift, 8U);
   EXPECT_FALSE(table.sharing.has_many_readers);
+}
+
+TEST_F(Company, ReadersOfASmallBlocksChunkShareTheBuffer) {
+  use_chunks_of(table, 8);
+  read_neighbours();
+  EXPECT_TRUE(table.sharing.has_many_readers);
 }
 
 TEST_F(Company, ReadersShareABufferAndTheFirstBlocksReadIsKept) {

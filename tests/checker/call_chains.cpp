@@ -13,11 +13,13 @@ using Word = std::uintptr_t;
 
 Word word(const void* pointer) { return reinterpret_cast<Word>(pointer); }
 
-// How many calls are found if this function's frame leads to `outer`.
+constexpr Word itself = 1;
+
+// How many calls are found if this function's frame leads to `outer`, or to `itself`.
 [[gnu::noinline]] long calls_with_outer_frame(Word outer) {
   volatile Word& link = *static_cast<Word*>(__builtin_frame_address(0));
   const Word right = link;
-  link = outer;
+  link = outer == itself ? word(__builtin_frame_address(0)) : outer;
   const gpulearn::checker::Calls calls = gpulearn::checker::calls_here();
   link = right;
   return std::find(calls.begin(), calls.end(), 0) - calls.begin();
@@ -26,7 +28,8 @@ Word word(const void* pointer) { return reinterpret_cast<Word>(pointer); }
 TEST(Calls, EndWhereAFramePointerIsWrong) {
   void* unreadable = mmap(nullptr, getpagesize(), PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
   const auto frame = word(__builtin_frame_address(0));
-  for (const Word wrong : {Word{0}, word(unreadable), frame - 8192, frame + 3, ~Word{7}})
+  for (const Word wrong :
+       {Word{0}, itself, word(unreadable), word(unreadable) - 3, frame - 8192, frame + 3, ~Word{7}})
     EXPECT_EQ(calls_with_outer_frame(wrong), 2) << wrong;
   EXPECT_GT(calls_with_outer_frame(frame), 2);
   munmap(unreadable, getpagesize());
