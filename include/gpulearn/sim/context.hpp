@@ -126,6 +126,8 @@ struct Handover {
 #endif
 }
 
+#undef GPULEARN_SIM_UNWIND
+
 // A block's stacks do not fit in the nearest cache, so fetch one a little before its turn.
 // Unless it is inlined at once, g++ takes it for a function that does nothing, and drops the call.
 [[gnu::always_inline]] inline void prefetch_stack([[maybe_unused]] const Context& context) {
