@@ -38,7 +38,7 @@ class thread_group {
   unsigned meta_group_size() const { return meta_size_; }
 
   // The tile of `count` neighbouring ranks that this thread is in.
-  [[gnu::noinline]] thread_group tile(unsigned count) const {
+  thread_group tile(unsigned count) const {
     if (count == 0 || count > warpSize || (count & (count - 1)) != 0) {
       gpulearn::detail::sim::reject_program(
           "only tiles of 1, 2, 4, 8, 16 or 32 threads are simulated", {nullptr, 0});
